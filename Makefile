@@ -1,0 +1,50 @@
+# `make run` and `make test` need only Python 3.11 or later, make and a C compiler.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+BUILD_INPUTS := setup.py $(shell find core protos -name '*.pyx' -o -name '*.pxd' -o -name '*.h' -o -name '*.proto')
+
+.PHONY: run install dev test lint format clean
+
+run: install ## Serve on loopback; pass flags in ARGS
+	$(BIN)/inarow serve $(ARGS)
+
+install: $(VENV)/.built ## Build the core and put `inarow` in .venv/bin
+
+dev: install $(VENV)/.dev ## The same, with the test, lint and benchmark tools
+
+test: dev ## Run the tests that need nothing but Python
+	$(BIN)/python -m pytest -m 'not external and not slow' $(ARGS)
+
+lint: dev ## Run ruff, cython-lint, mypy and import-linter
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(filter %.pyx %.pxd,$(BUILD_INPUTS))
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: dev ## Format the Python code
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format .
+
+clean: ## Remove the environment and everything built
+	rm -rf $(VENV) build dist *.egg-info
+	find core protos \( -name '*.so' -o -name '*_pb2*' \) -type f -delete
+
+$(VENV)/.created: constraints.txt pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) --upgrade setuptools Cython grpcio-tools mypy-protobuf
+	touch $@
+
+$(VENV)/.built: $(VENV)/.created $(BUILD_INPUTS)
+	@echo 'Compiling the core; the first time takes a minute or two.'
+	$(PIP) --no-build-isolation --editable .
+	touch $@
+
+$(VENV)/.dev: $(VENV)/.created requirements-dev.txt
+	$(PIP) -r requirements-dev.txt
+	touch $@
+
+include $(wildcard make/*.mk)

@@ -1,0 +1,1 @@
+"""Rules, notation and search for k-in-a-row games on flat and glued boards."""

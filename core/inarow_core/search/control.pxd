@@ -1,0 +1,57 @@
+# How a running search learns that it must end. A search counts every node with `tick`, which reads
+# the clock and the stop flag only now and then.
+from libc.stdint cimport int64_t
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+
+
+cdef extern from *:
+    """
+    #define inarow_load_flag(flag) __atomic_load_n((flag), __ATOMIC_RELAXED)
+    #define inarow_raise_flag(flag) __atomic_store_n((flag), 1, __ATOMIC_RELAXED)
+    """
+    int load_flag "inarow_load_flag"(int* flag) noexcept nogil
+    void raise_flag "inarow_raise_flag"(int* flag) noexcept nogil
+
+
+cdef struct Meter:
+    int64_t nodes
+    int64_t next_poll    # the node count at which to read the clock again
+    int64_t poll_every   # set by each search, to about 20 microseconds of its nodes
+    int64_t node_limit   # ends one stage of a search, reproducibly
+    double deadline      # on the clock of `now`
+    int* stop
+    bint halted          # unwind now, and store nothing on the way
+    bint timed_out       # the deadline or the stop flag caused the halt, not the node limit
+
+
+cdef class Stop:
+    cdef int flag
+
+
+cdef class Control:
+    cdef Meter meter
+    cdef Stop stop
+    cdef double started
+
+
+cdef inline double now() noexcept nogil:
+    cdef timespec time
+    clock_gettime(CLOCK_MONOTONIC, &time)
+    return time.tv_sec + time.tv_nsec * 1e-9
+
+
+cdef inline bint poll(Meter* meter) noexcept nogil:
+    if load_flag(meter.stop) or now() >= meter.deadline:
+        meter.timed_out = True
+    meter.halted = meter.timed_out or meter.nodes >= meter.node_limit
+    if not meter.halted:
+        meter.next_poll = min(meter.nodes + meter.poll_every, meter.node_limit)
+    else:
+        meter.next_poll = 0
+    return meter.halted
+
+
+cdef inline bint tick(Meter* meter) noexcept nogil:
+    """Counts one node, and says whether the search must unwind."""
+    meter.nodes += 1
+    return meter.nodes >= meter.next_poll and poll(meter)

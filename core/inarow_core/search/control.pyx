@@ -1,0 +1,47 @@
+"""The limits of one search, and the flag that ends it early."""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport INT64_MAX
+
+
+cdef class Stop:
+    """Ends a search from another thread. The search then returns its best answer so far."""
+
+    def set(self) -> None:
+        raise_flag(&self.flag)
+
+    def is_set(self) -> bool:
+        return load_flag(&self.flag) != 0
+
+
+cdef class Control:
+    """One search's clock, stop flag and node count, shared by all its stages."""
+
+    def __cinit__(self, time_limit: float | None = None, Stop stop=None):
+        self.stop = Stop() if stop is None else stop
+        self.started = now()
+        self.meter.stop = &self.stop.flag
+        self.meter.deadline = INFINITY if time_limit is None else self.started + time_limit
+        self.meter.node_limit = INT64_MAX
+        self.meter.poll_every = 256
+
+    def begin_stage(self, nodes: int | None = None) -> None:
+        """Lets the next stage visit `nodes` more nodes, or any number."""
+        self.meter.node_limit = INT64_MAX if nodes is None else self.meter.nodes + nodes
+        poll(&self.meter)
+
+    @property
+    def nodes(self) -> int:
+        return self.meter.nodes
+
+    @property
+    def elapsed(self) -> float:
+        return now() - self.started
+
+    @property
+    def remaining(self) -> float:
+        return self.meter.deadline - now()
+
+    @property
+    def timed_out(self) -> bool:
+        return self.meter.timed_out

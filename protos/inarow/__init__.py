@@ -1,0 +1,1 @@
+"""Protocol Buffers messages and gRPC stubs, one package per API version."""

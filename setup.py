@@ -1,0 +1,117 @@
+"""What pyproject.toml cannot declare: the protoc step and the Cython extensions."""
+
+import os
+import platform
+import sys
+import tempfile
+from importlib.resources import files
+from pathlib import Path
+
+from Cython.Build import cythonize
+from grpc_tools import protoc
+from setuptools import Extension, find_packages, setup
+from setuptools.command.build_py import build_py
+
+PACKAGE_ROOTS = {
+    "inarow": "protos",
+    "inarow_core": "core",
+    "inarow_service": "service",
+    "inarow_client": "clients/python",
+}
+CORE = Path("core/inarow_core")
+GENERATED_C = Path("build/cython")
+
+# The hot modules are compiled once for each of these; inarow_core.search.builds picks at import.
+PER_CPU_SOURCES = CORE / "search" / "kernels"
+CPU_BUILDS = {"portable": []}
+if platform.machine().lower() in ("x86_64", "amd64"):
+    CPU_BUILDS["avx2"] = ["-march=x86-64-v3"]
+    CPU_BUILDS["avx512"] = ["-march=x86-64-v4", "-mavx512vpopcntdq", "-mavx512vbmi"]
+
+DIRECTIVES = {"language_level": 3, "cdivision": True, "auto_pickle": False}
+
+
+def extension(name: str, source: Path, flags: list[str]) -> Extension:
+    return Extension(
+        name,
+        [str(source)],
+        include_dirs=[str(CORE / "search")],
+        depends=sorted(map(str, CORE.rglob("*.h"))),
+        extra_compile_args=["-O3", "-g0", *flags],
+    )
+
+
+def per_cpu_extensions(translated: Extension) -> list[Extension]:
+    """One extension per CPU build. Each gets its own C file, or they would share an object file."""
+    source = Path(translated.sources[0])
+    extensions = []
+    for build, flags in CPU_BUILDS.items():
+        copy = source.with_name(f"{source.stem}_{build}.c")
+        copy.write_bytes(source.read_bytes())
+        extensions.append(extension(f"inarow_core.search.{build}.{source.stem}", copy, flags))
+    return extensions
+
+
+def core_extensions() -> list[Extension]:
+    sources = sorted(CORE.rglob("*.pyx"))
+    if not sources:
+        raise SystemExit(f"no Cython sources under {CORE}: this source tree is incomplete")
+    names = [".".join(source.relative_to("core").with_suffix("").parts) for source in sources]
+    translated = cythonize(
+        [extension(name, source, []) for name, source in zip(names, sources, strict=True)],
+        build_dir=str(GENERATED_C),
+        include_path=["core"],
+        compiler_directives=DIRECTIVES,
+        quiet=True,
+    )
+    extensions = []
+    for source, module in zip(sources, translated, strict=True):
+        extensions += per_cpu_extensions(module) if source.parent == PER_CPU_SOURCES else [module]
+    return extensions
+
+
+def generate_stubs() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        # An isolated build has no reliable path to the plugins' own scripts.
+        plugins = []
+        for plugin, entry in (("mypy", "main"), ("mypy_grpc", "grpc")):
+            script = Path(scratch, plugin)
+            code = f"from mypy_protobuf.main import {entry}; {entry}()"
+            script.write_text(f'#!/bin/sh\nexec "{sys.executable}" -c "{code}"\n')
+            script.chmod(0o755)
+            plugins += [f"--plugin=protoc-gen-{plugin}={script}", f"--{plugin}_out=quiet:protos"]
+        arguments = [
+            "protoc",
+            "-Iprotos",
+            f"-I{files('grpc_tools') / '_proto'}",
+            "--python_out=protos",
+            "--grpc_python_out=protos",
+            *plugins,
+            *sorted(map(str, Path("protos").rglob("*.proto"))),
+        ]
+        if protoc.main(arguments) != 0:
+            # An editable install swallows any other exception and reports success.
+            raise SystemExit("protoc failed")
+
+
+class BuildWithStubs(build_py):
+    def run(self) -> None:
+        generate_stubs()
+        super().run()
+
+
+setup(
+    packages=[
+        package
+        for name, root in PACKAGE_ROOTS.items()
+        for package in find_packages(root, include=[name, f"{name}.*"])
+    ],
+    package_dir={name: f"{root}/{name}" for name, root in PACKAGE_ROOTS.items()},
+    package_data={
+        "": ["py.typed", "*.pyi", "*.proto", "*.book", "*.sql", "migrations/**/*", "static/**/*"]
+    },
+    include_package_data=False,
+    ext_modules=core_extensions(),
+    cmdclass={"build_py": BuildWithStubs},
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)
