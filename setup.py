@@ -12,11 +12,12 @@ from grpc_tools import protoc
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_py import build_py
 
-PACKAGE_ROOTS = {
-    "inarow": "protos",
-    "inarow_core": "core",
-    "inarow_service": "service",
-    "inarow_client": "clients/python",
+PACKAGE_FOLDERS = {
+    "inarow": "protos/inarow",
+    "inarow_core": "core/inarow_core",
+    "inarow_service": "service/inarow_service",
+    "inarow_client": "clients/python/inarow_client",
+    "inarow_playground": "clients/web",
 }
 CORE = Path("core/inarow_core")
 GENERATED_C = Path("build/cython")
@@ -102,11 +103,10 @@ class BuildWithStubs(build_py):
 
 setup(
     packages=[
-        package
-        for name, root in PACKAGE_ROOTS.items()
-        for package in find_packages(root, include=[name, f"{name}.*"])
+        *PACKAGE_FOLDERS,
+        *(f"{name}.{sub}" for name, at in PACKAGE_FOLDERS.items() for sub in find_packages(at)),
     ],
-    package_dir={name: f"{root}/{name}" for name, root in PACKAGE_ROOTS.items()},
+    package_dir=PACKAGE_FOLDERS,
     package_data={
         "": ["py.typed", "*.pyi", "*.proto", "*.book", "*.sql", "migrations/**/*", "static/**/*"]
     },

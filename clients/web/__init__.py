@@ -1,0 +1,1 @@
+"""The playground page, as static files for the web port."""
