@@ -1,0 +1,1 @@
+"""Hosted matches. Importing this package is cheap: a server without --store loads no more of it."""
