@@ -1,0 +1,3 @@
+from inarow_service.cli import main
+
+main()

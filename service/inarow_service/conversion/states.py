@@ -1,0 +1,105 @@
+"""Writes rules and game states.
+
+Building a protobuf submessage from Python costs far more than parsing one, and parsing joined
+messages merges them. So the parts that recur are serialized once, then joined and parsed.
+"""
+
+from functools import cache, lru_cache
+from typing import Any
+
+from inarow.v1 import game_pb2
+from inarow_core.referee import Cell, Line, Position, Rules
+
+
+def wire_enum(member: int | None) -> Any:  # noqa: ANN401
+    """The core's enums have the numbers of the .proto's, which the stubs' types cannot say."""
+    return member or 0
+
+
+def cell_to_proto(cell: Cell) -> game_pb2.Cell:
+    return game_pb2.Cell(column=cell.column, row=cell.row)
+
+
+def rules_to_proto(rules: Rules) -> game_pb2.Rules:
+    return game_pb2.Rules(
+        game=wire_enum(rules.game),
+        topology=wire_enum(rules.topology),
+        goal=wire_enum(rules.goal),
+        width=rules.width,
+        height=rules.height,
+        line_length=rules.line_length,
+        gravity=rules.gravity,
+        exact_length=rules.exact_length,
+    )
+
+
+def state_to_proto(position: Position) -> game_pb2.GameState:
+    state = game_pb2.GameState()
+    write_state(state, position)
+    return state
+
+
+def write_state(state: game_pb2.GameState, position: Position) -> None:
+    """Fills an empty `state` in place, which saves a copy when it is part of a response."""
+    state.MergeFromString(
+        b"".join(
+            (
+                _rules_part(position.rules),
+                _progress_part(position.ply, position.to_move, position.outcome),
+                _last_move_part(position.last_move),
+                # Each cell is a one-byte varint, so the grid is its own packed encoding.
+                _grid_header(len(grid := position.grid)),
+                grid,
+                *map(_legal_move_part, position.legal_moves),
+            )
+        )
+    )
+    state.board = board = position.board
+    if (moves := position.moves) is None:
+        state.position.board = board
+    else:
+        state.position.moves = moves
+    for line in position.lines:
+        state.lines.append(_line_to_proto(line))
+
+
+def _line_to_proto(line: Line) -> game_pb2.Line:
+    segments = [
+        game_pb2.Segment(
+            start=cell_to_proto(segment.start),
+            end=cell_to_proto(segment.end),
+            column_step=segment.column_step,
+            row_step=segment.row_step,
+        )
+        for segment in line.segments
+    ]
+    return game_pb2.Line(cells=map(cell_to_proto, line.cells), segments=segments)
+
+
+@lru_cache(maxsize=32)
+def _rules_part(rules: Rules) -> bytes:
+    position = game_pb2.Position(rules=rules_to_proto(rules))
+    return game_pb2.GameState(position=position).SerializeToString()
+
+
+# The keys of the caches below come from the referee, so the largest board bounds them.
+@cache
+def _progress_part(ply: int, to_move: int | None, outcome: int) -> bytes:
+    state = game_pb2.GameState(ply=ply, to_move=wire_enum(to_move), outcome=wire_enum(outcome))
+    return state.SerializeToString()
+
+
+@cache
+def _last_move_part(cell: Cell | None) -> bytes:
+    return game_pb2.GameState(last_move=cell_to_proto(cell)).SerializeToString() if cell else b""
+
+
+@cache
+def _legal_move_part(cell: Cell) -> bytes:
+    return game_pb2.GameState(legal_moves=[cell_to_proto(cell)]).SerializeToString()
+
+
+@cache
+def _grid_header(cell_count: int) -> bytes:
+    state = game_pb2.GameState(grid=game_pb2.Grid(cells=[0] * cell_count))
+    return state.SerializeToString()[:-cell_count]

@@ -1,0 +1,89 @@
+"""Errors as callers see them: a status code, a stable reason and a sentence."""
+
+import re
+from collections.abc import Mapping
+from datetime import timedelta
+
+import structlog
+from google.protobuf.message import Message
+from google.rpc import error_details_pb2
+from grpc import StatusCode
+
+from inarow_core.referee import InputError
+
+DOMAIN = "inarow"
+
+log = structlog.get_logger()
+
+
+class ServiceError(Exception):
+    """Ends a call. `reason` is promised to callers; `retry_after` is in seconds."""
+
+    def __init__(
+        self,
+        code: StatusCode,
+        reason: str,
+        message: str,
+        metadata: Mapping[str, str] | None = None,
+        retry_after: float | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.code = code
+        self.reason = reason
+        self.message = message
+        self.metadata = dict(metadata or {})
+        self.retry_after = retry_after
+
+    def details(self) -> list[Message]:
+        details: list[Message] = [
+            error_details_pb2.ErrorInfo(reason=self.reason, domain=DOMAIN, metadata=self.metadata)
+        ]
+        if self.retry_after is not None:
+            delay = timedelta(seconds=self.retry_after)
+            details.append(error_details_pb2.RetryInfo(retry_delay=delay))
+        return details
+
+
+def invalid_argument(field: str, reason: str, sentence: str, **metadata: str) -> ServiceError:
+    """`field` is a path in the request, such as `position.rules.width`."""
+    return ServiceError(
+        StatusCode.INVALID_ARGUMENT, reason, f"{field}: {sentence}", {"field": field, **metadata}
+    )
+
+
+def bad_input(error: InputError, parent: str = "") -> ServiceError:
+    """`parent` is the path of the message that the core's field belongs to, with its dot."""
+    metadata = {}
+    if error.ply:
+        metadata["ply"] = str(error.ply)
+    if error.illegal is not None:
+        metadata["illegal_reason"] = f"ILLEGAL_REASON_{error.illegal.name}"
+    sentence = re.sub(rf"^{re.escape(error.field)}: ", "", str(error))
+    return invalid_argument(parent + error.field, error.reason, sentence, **metadata)
+
+
+def game_over() -> ServiceError:
+    return ServiceError(
+        StatusCode.FAILED_PRECONDITION,
+        "GAME_OVER",
+        "position: the game is over, so there is no move to search for. Send an earlier position.",
+        {"field": "position"},
+    )
+
+
+def shutting_down() -> ServiceError:
+    return ServiceError(
+        StatusCode.UNAVAILABLE, "SHUTTING_DOWN", "The server is shutting down. Try again."
+    )
+
+
+def to_service_error(error: Exception, method: str) -> ServiceError:
+    """What the caller is told about any exception. A fault of the server's own is logged."""
+    if isinstance(error, ServiceError):
+        return error
+    if isinstance(error, InputError):
+        return bad_input(error)
+    log.error("call failed", method=method, exc_info=error)
+    return ServiceError(
+        StatusCode.INTERNAL, "INTERNAL", "The server failed on this call. Its log has the cause."
+    )
