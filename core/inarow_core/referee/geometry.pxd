@@ -27,3 +27,10 @@ cdef class Geometry:
     # The walks over cell c are through[through_start[c]:through_start[c + 1]], as indices.
     cdef int32_t* through_start
     cdef int16_t* through
+    # Each index as a public Cell.
+    cdef readonly tuple cells
+    cdef int left_right, top_bottom
+
+    cdef int trace_walks(self) except -1
+    cdef int index_walks(self) except -1
+    cdef object line_of(self, const Walk* walk)

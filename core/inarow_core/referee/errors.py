@@ -1,0 +1,62 @@
+"""What the referee raises, and how its messages repeat input safely."""
+
+from inarow_core.referee.enums import IllegalReason
+
+MAX_QUOTED = 40
+LARGEST_SHOWN = 999_999_999
+
+
+class InputError(ValueError):
+    """Rules or a position that cannot be accepted. The message gives the place, cause and mend."""
+
+    field: str
+    """What was wrong, such as "rules.width", "moves" or "board"."""
+    reason: str
+    """A stable name for the cause, such as "MIXED_STYLES"."""
+    ply: int
+    """The move at fault, counting from 1; 0 when no single move is."""
+    illegal: IllegalReason | None
+    """Set when the input could be read but holds an illegal move."""
+
+    def __init__(
+        self,
+        message: str,
+        field: str = "",
+        reason: str = "",
+        ply: int = 0,
+        illegal: IllegalReason | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.field = field
+        self.reason = reason
+        self.ply = ply
+        self.illegal = illegal
+
+
+class IllegalMoveError(InputError):
+    """A move that the rules do not allow."""
+
+    illegal: IllegalReason
+
+
+def quote(text: str) -> str:
+    """The start of `text` in quotes, with anything unprintable escaped."""
+    pieces = [c if c.isprintable() else ascii(c)[1:-1] for c in text[: MAX_QUOTED + 1]]
+    if sum(map(len, pieces)) > MAX_QUOTED:
+        while sum(map(len, pieces)) > MAX_QUOTED - 3:
+            pieces.pop()
+        pieces.append("...")
+    return f'"{"".join(pieces)}"'
+
+
+def show_number(number: int) -> str:
+    """`str` refuses an integer of thousands of digits, and nobody wants to read one."""
+    if abs(number) <= LARGEST_SHOWN:
+        return str(number)
+    return f"over {LARGEST_SHOWN}" if number > 0 else f"under -{LARGEST_SHOWN}"
+
+
+def show_value(value: object) -> str:
+    if isinstance(value, int):
+        return show_number(value)
+    return quote(value) if isinstance(value, str) else f"of type {type(value).__name__}"
