@@ -1,0 +1,184 @@
+"""A selective principal variation search whose proofs are sound all the same.
+
+The window always lies within +-PROVEN, so a lost move never causes a cut-off. A node returns
+
+- a win only if one move is proven to win;
+- a loss only if each legal move is proven to lose, by search or by the rules in tactics.pxd.
+
+Where moves were left out and all the others lose, it returns an estimate near -ESTIMATE_LIMIT. If
+the window asks for more than that, it searches the moves it left out.
+"""
+
+from inarow_core.gomoku.board cimport (
+    EVALUATION_LIMIT, Board, evaluate, place, promise, take_back
+)
+from inarow_core.gomoku.cellset cimport CellSet
+from inarow_core.gomoku.state cimport (
+    FIRST_OF_ALL, MoveList, add_move, add_moves, empty_list, take_best
+)
+from inarow_core.gomoku.table cimport (
+    AT_LEAST, AT_MOST, FULL_DEPTH, Entry, is_proof, look_up, store
+)
+from inarow_core.gomoku.tactics cimport (
+    add_fours, find_blocks, fork_cell, is_idle, is_live, settled_score, win_in, winning_cell
+)
+from inarow_core.gomoku.threat_search cimport quick_win
+from inarow_core.referee.geometry cimport NO_CELL
+from inarow_core.search.control cimport tick
+from inarow_core.search.scale cimport ESTIMATE_LIMIT, PROVEN, WON
+
+
+cdef extern from *:
+    int leading_zeros "__builtin_clz"(unsigned bits) noexcept nogil
+
+
+cdef enum:
+    DEFENCE_COST = PLY // 2
+    LOWEST_DEPTH = -PLY         # past the horizon, threes are still answered down to here
+    MARGIN_DEPTH = 4 * PLY      # up to here, an evaluation far outside the window is believed
+    MARGIN = 60                 # how far, for each unit of depth
+    RESCUE_WIDTH = 24           # the moves tried in a position that looks lost
+
+
+cdef inline int width(int depth) noexcept nogil:
+    """How many moves are worth trying."""
+    return 3 + 3 * depth // PLY
+
+
+cdef int reduction(int depth, int tried) noexcept nogil:
+    """How much less deeply a late move is searched at first: log(depth) * log(tried)."""
+    if tried < 2 or depth < 2 * PLY:
+        return 0
+    return (31 - leading_zeros(tried)) * (32 - leading_zeros(depth // PLY))
+
+
+cdef inline bint list_all(State* state, MoveList* moves, int favourite) noexcept nogil:
+    """Lists the empty cells, and says whether a line can still be made."""
+    cdef const Board* board = &state.board
+    cdef int cell, refutation = state.refutations[board.ply]
+    cdef bint any_live = False, any_idle = False
+    for cell in range(board.tables.cell_count):
+        if is_live(board, cell):
+            any_live = True
+        elif board.stones[cell]:
+            continue
+        elif is_idle(board, cell):
+            if any_idle:
+                continue
+            any_idle = True
+        if cell == favourite or cell == refutation:
+            add_move(moves, cell, FIRST_OF_ALL + (cell == favourite))
+        else:
+            add_move(moves, cell, promise(board, cell))
+    return any_live
+
+
+cdef inline bint settles(const Entry* entry, int depth, int alpha, int beta) noexcept nogil:
+    if is_proof(entry.score):
+        return True
+    if entry.depth < depth or beta - alpha > 1:
+        return False
+    return entry.bound & (AT_LEAST if entry.score >= beta else AT_MOST)
+
+
+cdef int search(State* state, int depth, int alpha, int beta) noexcept nogil:
+    """The score for the side to move. Meaningless once the meter has halted."""
+    cdef Board* board = &state.board
+    cdef const Entry* entry
+    cdef CellSet defences
+    cdef MoveList* moves
+    cdef int score, cell, estimate, favourite = NO_CELL
+    cdef bint threatened
+    if tick(state.meter) or board.ply == board.tables.cell_count:
+        return 0
+    score = settled_score(board)
+    if score:
+        return score
+    cell = winning_cell(board, board.side ^ 1)
+    if cell != NO_CELL:
+        place(board, cell)
+        score = -search(state, depth, -beta, -alpha)
+        take_back(board)
+        return score
+
+    if state.exhaustive:
+        depth = FULL_DEPTH
+    threatened = find_blocks(board, &defences)
+    estimate = evaluate(board)
+    if depth <= (LOWEST_DEPTH if threatened else 0):
+        if estimate >= beta:
+            return estimate
+        return quick_win(state) or estimate
+    entry = look_up(&state.table, board.key, board.check)
+    if entry != NULL:
+        if settles(entry, depth, alpha, beta):
+            return entry.score
+        favourite = entry.move
+    cdef bint may_prune = depth <= MARGIN_DEPTH and beta - alpha == 1 and not threatened
+    if may_prune and estimate - MARGIN * depth >= beta > -EVALUATION_LIMIT:
+        return estimate - MARGIN * depth
+    if entry == NULL:
+        score = quick_win(state)
+        if score:
+            return score
+    if may_prune and estimate + 2 * MARGIN * depth <= alpha < EVALUATION_LIMIT:
+        return estimate + 2 * MARGIN * depth
+
+    moves = empty_list(state)
+    if threatened:
+        add_fours(board, &defences)
+        add_moves(moves, board, defences, favourite)
+    elif not list_all(state, moves, favourite):
+        return 0
+    return search_moves(state, moves, depth, alpha, beta, threatened)
+
+
+cdef inline int search_moves(
+    State* state, MoveList* moves, int depth, int alpha, int beta, bint threatened
+) noexcept nogil:
+    cdef Board* board = &state.board
+    cdef int best = -WON, best_move = NO_CELL, bound = AT_MOST
+    cdef int presumed_loss = board.ply - ESTIMATE_LIMIT
+    cdef int below = depth - (DEFENCE_COST if threatened else PLY)
+    cdef int tried = 0, cell, score, less
+    if threatened:
+        # The score of every move that is not on the list.
+        best = -win_in(board, 4)
+        best_move = fork_cell(board, board.side ^ 1)
+    while moves.count:
+        if not threatened and not state.exhaustive and tried >= width(depth):
+            if best >= -EVALUATION_LIMIT:
+                break
+            if tried >= RESCUE_WIDTH and alpha >= presumed_loss:
+                best = max(best, presumed_loss)
+                break
+        cell = take_best(moves)
+        place(board, cell)
+        if tried == 0:
+            score = -search(state, below, -beta, -alpha)
+        else:
+            less = 0 if state.exhaustive else reduction(depth, tried)
+            score = -search(state, below - less, -alpha - 1, -alpha)
+            if less and alpha < score < PROVEN:
+                score = -search(state, below, -alpha - 1, -alpha)
+            if alpha < score < beta:
+                score = -search(state, below, -beta, -alpha)
+        take_back(board)
+        if state.meter.halted:
+            return 0
+        tried += 1
+        if score > best:
+            best = score
+            best_move = cell
+        if score >= beta:
+            bound = AT_LEAST
+            break
+        if score > alpha:
+            alpha = score
+            bound = AT_LEAST | AT_MOST
+    if best > PROVEN:
+        state.refutations[board.ply] = best_move
+    if not state.exhaustive:
+        depth = min(depth, FULL_DEPTH - 1)
+    store(&state.table, board.key, board.check, best, best_move, depth, bound)
+    return best

@@ -1,0 +1,188 @@
+# The board, with everything that the searches read kept up to date stone by stone:
+#
+#   tallies    by walk and side: the side's stones on the walk, plus BLOCKER for each stone that
+#              rules it out (the other side's on it; with exact_length, its own at either end)
+#   censuses   by lane: eight hexadecimal digits a side, which count its open walks by how many
+#              stones they lack, fewest in the lowest digit; the second side has the high half
+#   codes      by cell and side: the patterns of its four lanes (shapes.pxd); 0 once it is taken
+#
+# Since all of it is derived from the referee's walks, no topology needs code of its own.
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from inarow_core.gomoku.cellset cimport CellSet, lowest_bit, toggle
+from inarow_core.gomoku.layout cimport BLOCKER, MAX_LANES, MAX_TOUCHED, MAX_WALKS, Reach, Tables
+from inarow_core.gomoku.shapes cimport FORCES, Shape
+from inarow_core.referee.geometry cimport MAX_CELLS
+from inarow_core.search.scale cimport ESTIMATE_LIMIT
+
+
+cdef enum:
+    # Estimates beyond this stand for wins that are likely but not proven.
+    EVALUATION_LIMIT = ESTIMATE_LIMIT - 1000
+    WEIGHTS_PER_POINT = 8
+
+
+cdef struct Change:
+    uint16_t place      # 2 * cell + side
+    uint16_t code       # before the change
+
+
+cdef struct Totals:
+    int moving[2]
+    int waiting[2]
+
+
+cdef struct Turn:
+    int cell
+    int change_count    # before the move, as are the totals
+    Totals totals
+
+
+cdef struct Board:
+    const Tables* tables
+    const Shape* shapes
+    const uint8_t* force_by_code
+    int ply, side, change_count
+    uint64_t key, check
+    Totals totals
+    uint8_t stones[MAX_CELLS]
+    uint8_t tallies[MAX_WALKS][2]
+    uint64_t censuses[MAX_LANES]
+    uint16_t codes[MAX_CELLS][2]
+    int16_t force_counts[2][<int>FORCES]    # these two mean nothing for QUIET
+    CellSet force_cells[2][<int>FORCES]
+    Turn turns[MAX_CELLS]
+    Change changes[MAX_CELLS * 2 * (MAX_TOUCHED + 1)]
+
+
+cdef inline int force_at(const Board* board, int cell, int side) noexcept nogil:
+    return board.force_by_code[board.codes[cell][side]]
+
+
+cdef inline int evaluate(const Board* board) noexcept nogil:
+    cdef int worth = board.totals.moving[board.side] - board.totals.waiting[board.side ^ 1]
+    worth //= WEIGHTS_PER_POINT
+    return max(-<int>EVALUATION_LIMIT, min(worth, <int>EVALUATION_LIMIT))
+
+
+cdef inline int promise(const Board* board, int cell) noexcept nogil:
+    """How good a move looks before it is played."""
+    return (
+        board.shapes[board.codes[cell][board.side]].attack
+        + board.shapes[board.codes[cell][board.side ^ 1]].defence
+    )
+
+
+cdef inline void set_code(Board* board, int cell, int side, unsigned code) noexcept nogil:
+    cdef int before = force_at(board, cell, side), after = board.force_by_code[code]
+    board.codes[cell][side] = code
+    if before != after:
+        board.force_counts[side][before] -= 1
+        board.force_counts[side][after] += 1
+        toggle(&board.force_cells[side][before], cell)
+        toggle(&board.force_cells[side][after], cell)
+
+
+cdef inline void change_code(Board* board, int cell, int side, unsigned code) noexcept nogil:
+    cdef unsigned before = board.codes[cell][side]
+    board.changes[board.change_count].place = 2 * cell + side
+    board.changes[board.change_count].code = before
+    board.change_count += 1
+    board.totals.moving[side] += board.shapes[code].moving - board.shapes[before].moving
+    board.totals.waiting[side] += board.shapes[code].waiting - board.shapes[before].waiting
+    set_code(board, cell, side, code)
+
+
+cdef inline void refresh(Board* board, unsigned lane, int side) noexcept nogil:
+    cdef uint64_t census = <uint32_t>(board.censuses[lane] >> 32 * side)
+    cdef unsigned digit = <unsigned>lowest_bit(census | <uint64_t>1 << 32) >> 2
+    cdef unsigned pattern = board.tables.patterns[digit][(census >> 4 * digit) & 15]
+    cdef unsigned shift = 4 * (lane & 3), code = board.codes[lane >> 2][side]
+    cdef unsigned difference = ((code >> shift) & 15) ^ pattern
+    if difference:
+        change_code(board, lane >> 2, side, code ^ (difference << shift))
+
+
+cdef inline void tally(Board* board, int walk, int to_first, int to_second) noexcept nogil:
+    cdef const uint32_t* census = &board.tables.census_by_tally[0]
+    cdef uint8_t* tallies = board.tallies[walk]
+    cdef uint8_t first = tallies[0], second = tallies[1]
+    cdef uint64_t change = -(census[first] + (<uint64_t>census[second] << 32))
+    cdef const int16_t* lanes = board.tables.walk_lanes[walk]
+    cdef int i
+    first += to_first
+    second += to_second
+    tallies[0] = first
+    tallies[1] = second
+    change += census[first] + (<uint64_t>census[second] << 32)
+    if change:
+        for i in range(board.tables.line_length):
+            board.censuses[lanes[i]] += change
+
+
+cdef inline void tally_stone(Board* board, int cell, int side, int sign) noexcept nogil:
+    cdef const Reach* reach = &board.tables.reach[cell]
+    cdef int i, blocker = sign * BLOCKER
+    for i in range(reach.walk_count):
+        tally(board, reach.walks[i], blocker if side else sign, sign if side else blocker)
+    for i in range(reach.flank_count):
+        tally(board, reach.flanks[i], 0 if side else blocker, blocker if side else 0)
+    board.key ^= reach.keys[side][0]
+    board.check ^= reach.keys[side][1]
+
+
+cdef inline void place(Board* board, int cell) noexcept nogil:
+    cdef const Reach* reach = &board.tables.reach[cell]
+    cdef Turn* turn = &board.turns[board.ply]
+    cdef int i, lane
+    turn.cell = cell
+    turn.change_count = board.change_count
+    turn.totals = board.totals
+    board.stones[cell] = 1 + board.side
+    change_code(board, cell, 0, 0)
+    change_code(board, cell, 1, 0)
+    tally_stone(board, cell, board.side, 1)
+    for i in range(reach.lane_count):
+        lane = reach.lanes[i]
+        if not board.stones[lane >> 2]:
+            refresh(board, lane, 0)
+            refresh(board, lane, 1)
+    board.ply += 1
+    board.side ^= 1
+
+
+cdef inline void take_back(Board* board) noexcept nogil:
+    cdef const Turn* turn = &board.turns[board.ply - 1]
+    cdef Change change
+    cdef int i
+    board.ply -= 1
+    board.side ^= 1
+    for i in range(board.change_count - 1, turn.change_count - 1, -1):
+        change = board.changes[i]
+        set_code(board, change.place >> 1, change.place & 1, change.code)
+    board.change_count = turn.change_count
+    board.totals = turn.totals
+    tally_stone(board, turn.cell, board.side, -1)
+    board.stones[turn.cell] = 0
+
+
+cdef inline void set_up(Board* board, const uint8_t* stones) noexcept nogil:
+    """Loads a position into a board whose three tables are set."""
+    cdef const Tables* tables = board.tables
+    cdef int walk, i, cell, lane
+    memset(&board.ply, 0, <char*>board.turns - <char*>&board.ply)
+    for walk in range(tables.walk_count):
+        for i in range(tables.line_length):
+            board.censuses[tables.walk_lanes[walk][i]] += tables.census_by_tally[0] * 0x100000001ULL
+    for cell in range(tables.cell_count):
+        if stones[cell]:
+            board.stones[cell] = stones[cell]
+            board.ply += 1
+            tally_stone(board, cell, stones[cell] - 1, 1)
+    for lane in range(4 * tables.cell_count):
+        if not stones[lane >> 2]:
+            refresh(board, lane, 0)
+            refresh(board, lane, 1)
+    board.change_count = 0
+    board.side = board.ply & 1

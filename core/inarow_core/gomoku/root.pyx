@@ -1,0 +1,207 @@
+"""The passes over the root's moves. Each leaves the best in front and proven losses last."""
+
+from libc.stdint cimport int64_t
+from libc.stdlib cimport abs
+
+from inarow_core.gomoku.alphabeta cimport PLY, reduction, search
+from inarow_core.gomoku.board cimport (
+    EVALUATION_LIMIT, Board, evaluate, force_at, place, promise, take_back
+)
+from inarow_core.gomoku.shapes cimport WINS
+from inarow_core.gomoku.table cimport Entry, is_proof, look_up
+from inarow_core.gomoku.tactics cimport evident_move, settled_score, win_in
+from inarow_core.gomoku.threat_search cimport ANYWHERE, WITH_THREES, find_win
+from inarow_core.referee.geometry cimport NO_CELL
+from inarow_core.search.scale cimport PROVEN, WON
+
+
+cdef enum:
+    LEADERS = 8             # when every move is scored, these many get the full depth
+    HURRY_NODES = 4000
+    LONGEST_RUN = 40
+
+
+cdef inline int standing(const RootMove* move, bint by_score) noexcept nogil:
+    return move.score if by_score or is_proof(move.score) else 0
+
+
+cdef void sort_moves(Root* root, bint by_score) noexcept nogil:
+    """Stable. Without `by_score` only proofs move: the other scores may be mere bounds."""
+    cdef RootMove move
+    cdef int i, at
+    for i in range(1, root.count):
+        move = root.moves[i]
+        at = i
+        while at and standing(&root.moves[at - 1], by_score) < standing(&move, by_score):
+            root.moves[at] = root.moves[at - 1]
+            at -= 1
+        root.moves[at] = move
+
+
+cdef void bring_to_front(Root* root, int at) noexcept nogil:
+    cdef RootMove move = root.moves[at]
+    cdef int i
+    for i in range(at, 0, -1):
+        root.moves[i] = root.moves[i - 1]
+    root.moves[0] = move
+
+
+cdef int off_centre(const Board* board, int cell) noexcept nogil:
+    cdef int width = board.tables.width
+    cdef int across = 2 * (cell % width) + 1 - width
+    cdef int up = 2 * (cell // width) + 1 - board.tables.height
+    return across * across + up * up
+
+
+cdef void glance(State* state, Root* root, bint by_score) noexcept nogil:
+    """Lists and scores the moves without a search, so that no limit can interrupt it."""
+    cdef Board* board = &state.board
+    cdef RootMove* move
+    cdef int cell, i
+    root.count = 0
+    for cell in range(board.tables.cell_count):
+        if not board.stones[cell]:
+            root.moves[root.count] = RootMove(cell, 0, 0)
+            root.moves[root.count].score = 1024 * promise(board, cell) - off_centre(board, cell)
+            root.count += 1
+    sort_moves(root, True)
+    for i in range(root.count):
+        move = &root.moves[i]
+        if force_at(board, move.cell, board.side) == WINS:
+            move.score = win_in(board, 1)
+        else:
+            place(board, move.cell)
+            move.score = -(settled_score(board) or evaluate(board))
+            take_back(board)
+    state.meter.nodes += root.count
+    sort_moves(root, by_score)
+
+
+cdef int hunt(State* state, const Root* root, int depth, int share) noexcept nogil:
+    """Looks for a forced win for the side to move, with an effort that grows with the depth."""
+    cdef int64_t nodes = (<int64_t>48 << min(depth * 3 // 4, 24)) // share
+    if root.threats == 0:
+        return 0
+    return (
+        find_win(state, ANYWHERE, root.threats, MAX_CELLS, nodes)
+        or find_win(state, WITH_THREES, root.threats, MAX_CELLS, nodes)
+    )
+
+
+cdef bint record_win(State* state, Root* root, int score) noexcept nogil:
+    """Credits a win that a hunt has just found at the root to its move."""
+    cdef int cell = expected_move(state), i
+    for i in range(root.count):
+        if root.moves[i].cell == cell and score > max(root.moves[i].score, <int>PROVEN):
+            root.moves[i].score = score
+            bring_to_front(root, i)
+            return True
+    return False
+
+
+cdef void find_best(State* state, Root* root, int depth) noexcept nogil:
+    """Brings the best move to the front. If halted, it keeps what it has learnt."""
+    cdef Board* board = &state.board
+    cdef RootMove* move
+    cdef int below = (depth - 1) * PLY, best = -PROVEN, tried = 0
+    cdef int i, score, alpha, less
+    if record_win(state, root, hunt(state, root, depth, 1)):
+        return
+    for i in range(root.count):
+        move = &root.moves[i]
+        if move.score < -PROVEN:
+            break
+        if tried >= root.width and best >= -EVALUATION_LIMIT and not state.exhaustive:
+            break
+        alpha = max(best - move.whim, -<int>PROVEN)
+        place(board, move.cell)
+        score = alpha + 1
+        if best > -PROVEN:
+            less = 0 if state.exhaustive else reduction(below, tried) // 2
+            score = -search(state, below - less, -alpha - 1, -alpha)
+        if alpha < score < PROVEN:
+            score = -search(state, below, -PROVEN, -alpha)
+        if alpha < score < PROVEN:
+            score = -hunt(state, root, depth, 2) or score
+        take_back(board)
+        if state.meter.halted:
+            break
+        tried += 1
+        move.score = score
+        if score > alpha:
+            best = score + move.whim
+            bring_to_front(root, i)
+            if score > PROVEN:
+                break
+    sort_moves(root, False)
+
+
+cdef void score_all(State* state, Root* root, int depth) noexcept nogil:
+    """Gives each move a score of its own. If halted, it leaves scores of mixed depths."""
+    cdef Board* board = &state.board
+    cdef RootMove* move
+    cdef int i, score, weakest_leader = PROVEN
+    cdef bint leads
+    record_win(state, root, hunt(state, root, depth, 1))
+    cdef int leaders = 0
+    for i in range(root.count):
+        move = &root.moves[i]
+        if is_proof(move.score):
+            continue
+        place(board, move.cell)
+        leads = leaders < LEADERS
+        if not leads:
+            score = -search(state, (depth - 1) // 2 * PLY, -PROVEN, PROVEN)
+            if weakest_leader < score < PROVEN and not state.exhaustive:
+                score = -search(state, (depth - 1) * PLY, -weakest_leader - 1, -weakest_leader)
+                leads = weakest_leader < score < PROVEN
+        if leads:
+            score = -search(state, (depth - 1) * PLY, -PROVEN, PROVEN)
+        if not is_proof(score):
+            score = -hunt(state, root, depth, 2 if leads else 16) or score
+        take_back(board)
+        if state.meter.halted:
+            break
+        move.score = score
+        if leaders < LEADERS and not is_proof(score):
+            leaders += 1
+            weakest_leader = min(weakest_leader, score)
+    sort_moves(root, True)
+
+
+cdef void hurry(State* state, Root* root) noexcept nogil:
+    """Looks briefly for wins shorter than the one in front."""
+    cdef int score
+    while root.moves[0].score < win_in(&state.board, 5):
+        score = find_win(
+            state, WITH_THREES | ANYWHERE, LONGEST_RUN, WON - root.moves[0].score - 2, HURRY_NODES
+        )
+        if not record_win(state, root, score):
+            break
+
+
+cdef int expected_move(State* state) noexcept nogil:
+    cdef const Entry* entry
+    cdef int cell = evident_move(&state.board)
+    if cell != NO_CELL:
+        return cell
+    entry = look_up(&state.table, state.board.key, state.board.check)
+    return NO_CELL if entry == NULL else entry.move
+
+
+cdef int trace_variation(State* state, const RootMove* move, int most, int* cells) noexcept nogil:
+    """Writes the move and the expected play: up to `most` plies, or to the end of a proof."""
+    cdef Board* board = &state.board
+    cdef int start = board.ply, count = 0, cell = move.cell
+    if is_proof(move.score):
+        most = WON - abs(move.score) - start
+    while cell != NO_CELL and count < most and not board.stones[cell]:
+        cells[count] = cell
+        count += 1
+        if force_at(board, cell, board.side) == WINS:
+            break
+        place(board, cell)
+        cell = expected_move(state)
+    while board.ply > start:
+        take_back(board)
+    return count

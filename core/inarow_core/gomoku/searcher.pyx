@@ -1,0 +1,159 @@
+"""The Python face of the searches: one position at a time, one pass per call, without the GIL."""
+
+from libc.stdint cimport SIZE_MAX, uint64_t
+from libc.stdlib cimport calloc, free
+
+from inarow_core.gomoku cimport root as passes
+from inarow_core.gomoku.board cimport set_up
+from inarow_core.gomoku.layout cimport Layout, scramble
+from inarow_core.gomoku.root cimport Root, RootMove
+from inarow_core.gomoku.shapes cimport Shapes
+from inarow_core.gomoku.state cimport State
+from inarow_core.gomoku.table cimport TableMemory, is_proof
+from inarow_core.gomoku.tactics cimport is_live, win_in
+from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
+from inarow_core.search.control cimport Control
+from inarow_core.search.scale cimport PROVEN
+
+from inarow_core.search.scores import Scored
+
+
+cdef enum:
+    POLL_EVERY = 32
+    # Every win of up to 3 plies is seen at once, by either side, so no proof this short hides a
+    # shorter one.
+    EXACT_PLIES = 6
+    SMALL_TABLE_BYTES = 1 << 18
+
+
+cdef class Searcher:
+    cdef State* state
+    cdef Root root
+    cdef TableMemory memory
+    # The state points into these three.
+    cdef Shapes shapes
+    cdef Layout layout
+    cdef Control control
+    cdef bint every_move, solved
+
+    def __cinit__(self, table_bytes, Shapes shapes not None):
+        self.memory = TableMemory(table_bytes)
+        self.shapes = shapes
+        self.state = <State*>calloc(1, sizeof(State))
+        if self.state == NULL:
+            raise MemoryError("no memory for a gomoku search")
+        self.state.board.shapes = shapes.by_code
+        self.state.board.force_by_code = shapes.force_by_code
+
+    def __dealloc__(self):
+        free(self.state)
+
+    def begin(
+        self,
+        Layout layout not None,
+        bytes stones not None,
+        Control control not None,
+        sight,
+        *,
+        bint every_move=False,
+    ):
+        """Forgets the last position, and scores the moves of this one two plies deep."""
+        if len(stones) != layout.tables.cell_count or max(stones) > 2 or 0 not in stones:
+            raise ValueError("the stones must fit the layout and leave an empty cell")
+        cdef State* state = self.state
+        cdef const unsigned char* cells = stones
+        cdef int ply
+        self.layout = layout
+        self.control = control
+        self.every_move = every_move
+        self.solved = False
+        self.root.width = sight.width
+        self.root.threats = sight.threats
+        state.fours_seen = sight.fours
+        state.exhaustive = False
+        state.meter = &control.meter
+        state.meter.poll_every = POLL_EVERY
+        state.meter.next_poll = 0
+        state.table = self.memory.fresh_table(
+            SIZE_MAX if sight.nodes is None else <size_t>SMALL_TABLE_BYTES
+        )
+        state.board.tables = &layout.tables
+        with nogil:
+            for ply in range(MAX_CELLS + 1):
+                state.refutations[ply] = NO_CELL
+            set_up(&state.board, cells)
+            passes.glance(state, &self.root, every_move)
+
+    def add_whims(self, uint64_t seed, int most):
+        """Makes each move look up to `most` better than it is, differently in each position."""
+        cdef uint64_t mood = scramble(seed) ^ self.state.board.key
+        cdef int i
+        for i in range(self.root.count):
+            self.root.moves[i].whim = scramble(mood + self.root.moves[i].cell) % (most + 1)
+
+    def search(self, int depth):
+        """Makes one selective pass, and says whether it was completed."""
+        self.require_position()
+        with nogil:
+            if self.every_move:
+                passes.score_all(self.state, &self.root, depth)
+            else:
+                passes.find_best(self.state, &self.root, depth)
+        return not self.state.meter.halted
+
+    def solve(self):
+        """Searches every line to the end of the game, and says whether that was completed."""
+        self.state.exhaustive = True
+        self.solved = self.search(1)
+        return self.solved
+
+    def hurry(self):
+        """If a win is proven, looks for a shorter one."""
+        self.require_position()
+        if self.root.moves[0].score > PROVEN:
+            with nogil:
+                passes.hurry(self.state, &self.root)
+
+    def ranked(self, int depth):
+        """The best move, or every move if that was asked for, with variations for this depth."""
+        self.require_position()
+        cdef int i, count = self.root.count if self.every_move else 1
+        return [self.scored(&self.root.moves[i], 2 * depth) for i in range(count)]
+
+    @property
+    def best_score(self):
+        return self.root.moves[0].score
+
+    @property
+    def open_moves(self):
+        """How many moves are not yet proven to win or lose."""
+        cdef int i, count = 0
+        for i in range(self.root.count):
+            count += not is_proof(self.root.moves[i].score)
+        return count
+
+    @property
+    def live_cells(self):
+        """How many empty cells could still be part of a line."""
+        cdef int i, count = 0
+        for i in range(self.root.count):
+            count += is_live(&self.state.board, self.root.moves[i].cell)
+        return count
+
+    def codes(self):
+        """Each cell's patterns, for the first side and the second: what the weights are fitted to."""
+        self.require_position()
+        return [self.state.board.codes[i] for i in range(self.layout.tables.cell_count)]
+
+    cdef int require_position(self) except -1:
+        if self.layout is None:
+            raise RuntimeError("call begin first")
+        return 0
+
+    cdef object scored(self, const RootMove* move, int most):
+        cdef int cells[MAX_CELLS]
+        cdef int i, count = passes.trace_variation(self.state, move, most, cells)
+        cdef bint exact = self.solved
+        if is_proof(move.score):
+            exact = abs(move.score) >= win_in(&self.state.board, EXACT_PLIES)
+        return Scored(tuple([cells[i] for i in range(count)]), move.score, exact)

@@ -1,0 +1,61 @@
+# What the threat search and the alpha-beta search share, and their lists of moves.
+from libc.stdint cimport int16_t, int32_t
+
+from inarow_core.gomoku.board cimport Board, promise
+from inarow_core.gomoku.cellset cimport CellSet, pop
+from inarow_core.gomoku.table cimport Table
+from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
+from inarow_core.search.control cimport Meter
+
+
+cdef enum:
+    CELL_BITS = 9
+    FIRST_OF_ALL = 1 << 20      # a priority above every promise
+
+
+cdef struct MoveList:
+    int count
+    int32_t moves[MAX_CELLS]    # priority * 2 ** CELL_BITS + cell
+
+
+cdef struct State:
+    Meter* meter
+    Table table
+    int fours_seen              # the longest run of fours looked for at a leaf
+    bint exhaustive             # prune nothing, and play every line to its end
+    int16_t refutations[MAX_CELLS + 1]      # by ply, the last move that was proven to win
+    MoveList lists[MAX_CELLS + 1]           # by ply; kept off the C stack
+    Board board
+
+
+cdef inline MoveList* empty_list(State* state) noexcept nogil:
+    cdef MoveList* moves = &state.lists[state.board.ply]
+    moves.count = 0
+    return moves
+
+
+cdef inline void add_move(MoveList* moves, int cell, int priority) noexcept nogil:
+    moves.moves[moves.count] = priority * (1 << CELL_BITS) + cell
+    moves.count += 1
+
+
+cdef inline void add_moves(
+    MoveList* moves, const Board* board, CellSet cells, int favourite
+) noexcept nogil:
+    cdef int cell = pop(&cells)
+    while cell != NO_CELL:
+        add_move(moves, cell, FIRST_OF_ALL if cell == favourite else promise(board, cell))
+        cell = pop(&cells)
+
+
+cdef inline int take_best(MoveList* moves) noexcept nogil:
+    """Removes the most promising move from a list that is not empty. Few are ever asked for."""
+    cdef int32_t best = moves.moves[0]
+    cdef int i, at = 0
+    for i in range(1, moves.count):
+        best = max(best, moves.moves[i])
+    while moves.moves[at] != best:
+        at += 1
+    moves.count -= 1
+    moves.moves[at] = moves.moves[moves.count]
+    return best & ((1 << CELL_BITS) - 1)

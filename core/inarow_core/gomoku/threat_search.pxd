@@ -1,0 +1,21 @@
+from libc.stdint cimport int64_t
+
+from inarow_core.gomoku.state cimport State
+
+
+# Which attacking moves a hunt tries.
+cdef enum:
+    LINKED_FOURS = 0    # fours that follow from the attacker's last two moves, and promise more
+    WITH_THREES = 1     # threes as well
+    ANYWHERE = 2        # linked or not, promising or not
+
+
+cdef struct Hunt:
+    int scope
+    int last_ply        # ignore wins that end later
+    int64_t node_limit
+    bint cut_short      # out: more attacking moves might have found a win
+
+
+cdef int quick_win(State* state) noexcept nogil
+cdef int find_win(State* state, int scope, int moves, int last_ply, int64_t nodes) noexcept nogil
