@@ -1,0 +1,125 @@
+"""The calls that need no seat: the engine's, and a spectator's."""
+
+from collections.abc import Iterable
+
+from inarow.v1 import engine_pb2 as engine
+from inarow.v1 import match_pb2 as matches
+from inarow.v1.game_pb2 import Cell, Position, Rules, Side
+from inarow_client._exchange import Exchange, Watch
+from inarow_client._fields import as_cell, as_duration
+from inarow_client._methods import Streaming, Unary
+
+
+class Calls:
+    @Unary
+    def describe_rules(
+        self, rules: Rules | None = None, *, timeout: float | None = None
+    ) -> Exchange[engine.DescribeRulesResponse]:
+        """Resolves a set of rules, and reports the server's limits."""
+        return Exchange(engine.DescribeRulesRequest(rules=rules), timeout)
+
+    @Unary
+    def get_state(
+        self, position: Position, *, timeout: float | None = None
+    ) -> Exchange[engine.GetStateResponse]:
+        """Judges a position."""
+        return Exchange(engine.GetStateRequest(position=position), timeout)
+
+    @Unary
+    def validate_move(
+        self,
+        position: Position,
+        move: Cell | int,
+        *,
+        side: Side.ValueType = Side.SIDE_UNSPECIFIED,
+        timeout: float | None = None,
+    ) -> Exchange[engine.ValidateMoveResponse]:
+        """Judges a move, given as a cell or a column. An illegal one is an answer, not an error."""
+        request = engine.ValidateMoveRequest(position=position, move=as_cell(move), side=side)
+        return Exchange(request, timeout)
+
+    @Unary
+    def judge_games(
+        self, games: Iterable[str], rules: Rules | None = None, *, timeout: float | None = None
+    ) -> Exchange[engine.JudgeGamesResponse]:
+        """Judges up to 10,000 games, each written as Position.moves is."""
+        if isinstance(games, str):
+            raise TypeError("games is one string, whose every letter would be a game: pass a list")
+        return Exchange(engine.JudgeGamesRequest(rules=rules, games=games), timeout)
+
+    @Unary
+    def best_move(
+        self,
+        position: Position,
+        *,
+        depth: int | None = None,
+        level: engine.AiLevel.ValueType | None = None,
+        time_limit: float | None = None,
+        seed: int | None = None,
+        timeout: float | None = None,
+    ) -> Exchange[engine.BestMoveResponse]:
+        """Chooses a move at a depth or a level; with neither, it plays perfectly if time allows."""
+        if depth is not None and level is not None:
+            raise ValueError("give depth or level, not both")
+        limit = as_duration(time_limit)
+        request = engine.BestMoveRequest(position=position, time_limit=limit, seed=seed)
+        if depth is not None:
+            request.depth = depth
+        if level is not None:
+            request.level = level
+        return Exchange(request, timeout)
+
+    @Streaming
+    def analyze(
+        self,
+        position: Position,
+        *,
+        depth: int | None = None,
+        time_limit: float | None = None,
+        timeout: float | None = None,
+    ) -> Exchange[engine.AnalyzeResponse]:
+        """Ranks every legal move at each deepening. Closing the generator stops the search."""
+        request = engine.AnalyzeRequest(
+            position=position, depth=depth, time_limit=as_duration(time_limit)
+        )
+        return Exchange(request, timeout)
+
+    @Unary
+    def review_game(
+        self, position: Position, *, time_limit: float | None = None, timeout: float | None = None
+    ) -> Exchange[engine.ReviewGameResponse]:
+        """Grades each move of a game."""
+        request = engine.ReviewGameRequest(position=position, time_limit=as_duration(time_limit))
+        return Exchange(request, timeout)
+
+    @Unary
+    def get_match(self, match_id: str, *, timeout: float | None = None) -> Exchange[matches.Match]:
+        """Reads a match as a spectator."""
+        return Exchange(matches.GetMatchRequest(match_id=match_id), timeout, "match")
+
+    @Streaming
+    def watch_match(
+        self, match_id: str, *, after_version: int | None = None, timeout: float | None = None
+    ) -> Exchange[matches.Match]:
+        """Follows a match as a spectator; otherwise as a player's watch_match."""
+        request = matches.WatchMatchRequest(match_id=match_id, after_version=after_version)
+        return Watch(request, timeout)
+
+    @Unary
+    def get_rating(
+        self,
+        rules: Rules | None = None,
+        *,
+        player_id: str | None = None,
+        id_token: str | None = None,
+        timeout: float | None = None,
+    ) -> Exchange[matches.GetRatingResponse]:
+        """Reads the rating of anyone's Seat.player_id, or of the holder of an ID token."""
+        if (player_id is None) == (id_token is None):
+            raise ValueError("give one of player_id and id_token")
+        request = matches.GetRatingRequest(rules=rules)
+        if player_id is not None:
+            request.player_id = player_id
+        if id_token is not None:
+            request.id_token = id_token
+        return Exchange(request, timeout)
