@@ -1,0 +1,124 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { base64Encode } from "@bufbuild/protobuf/wire";
+import type { CallOptions, Client } from "@connectrpc/connect";
+import type { CellSchema } from "./gen/inarow/v1/game_pb.js";
+import type {
+  CreateMatchRequestSchema,
+  FindMatchRequestSchema,
+  JoinMatchRequestSchema,
+  Match,
+  MatchService,
+} from "./gen/inarow/v1/match_pb.js";
+import { watch, type WatchOptions } from "./watch.js";
+
+export interface ChangeOptions extends CallOptions {
+  /**
+   * Each change gets a new id, which its automatic retries share. Pass one only to repeat a change
+   * yourself, after Code.Unavailable or Code.DeadlineExceeded left it in doubt.
+   */
+  requestId?: string;
+}
+
+type Unsigned<Request> = Omit<Request, "seatToken" | "requestId" | "$typeName" | "$unknown">;
+type Signature = { seatToken: string; requestId: string };
+
+/** The holder of a seat token, from `client.player()`. Every call resolves to the Match. */
+export class Player {
+  /** The secret that holds the seat. Keep it, with the match's id, to come back after a reload. */
+  readonly seatToken: string;
+  readonly #matches: Client<typeof MatchService>;
+
+  constructor(matches: Client<typeof MatchService>, seatToken = randomText(24)) {
+    this.#matches = matches;
+    this.seatToken = seatToken;
+  }
+
+  /** Starts a match against the AI or, by default, makes an invite for a friend. */
+  createMatch(
+    request: Unsigned<MessageInitShape<typeof CreateMatchRequestSchema>> = {},
+    options?: ChangeOptions,
+  ): Promise<Match> {
+    return this.#change(this.#matches.createMatch, request, options);
+  }
+
+  /** Takes the empty seat of an invite. */
+  joinMatch(
+    request: Unsigned<MessageInitShape<typeof JoinMatchRequestSchema>>,
+    options?: ChangeOptions,
+  ): Promise<Match> {
+    return this.#change(this.#matches.joinMatch, request, options);
+  }
+
+  /** Waits for an opponent who wants the same rules. A signal or a timeout leaves the queue. */
+  findMatch(
+    request: Unsigned<MessageInitShape<typeof FindMatchRequestSchema>> = {},
+    options?: ChangeOptions,
+  ): Promise<Match> {
+    return this.#change(this.#matches.findMatch, request, options);
+  }
+
+  /** Reads a match, with `yourSide` set. */
+  async getMatch(matchId: string, options?: CallOptions): Promise<Match> {
+    return (await this.#matches.getMatch({ matchId, seatToken: this.seatToken }, options)).match!;
+  }
+
+  /**
+   * Yields the match as it stands, and then after every change. Once open, it reconnects for as
+   * long as it takes, and neither skips nor repeats a change. It goes on past the game's end, when
+   * a rematch may still be agreed, so break out of it.
+   */
+  watchMatch(matchId: string, options?: WatchOptions): AsyncGenerator<Match, void> {
+    return watch(this.#matches, { matchId, seatToken: this.seatToken }, options);
+  }
+
+  /** Plays a move. Code.Aborted if the board is no longer that of `match`. */
+  submitMove(
+    match: Match,
+    move: MessageInitShape<typeof CellSchema>,
+    options?: ChangeOptions,
+  ): Promise<Match> {
+    return this.#change(this.#matches.submitMove, { ...asSeen(match), move }, options);
+  }
+
+  /** Against the AI, takes back the last move and its reply. Aborts as submitMove does. */
+  undoMove(match: Match, options?: ChangeOptions): Promise<Match> {
+    return this.#change(this.#matches.undoMove, asSeen(match), options);
+  }
+
+  /** Gives up, or withdraws an invite that nobody has used. */
+  resign(match: Match, options?: ChangeOptions): Promise<Match> {
+    return this.#change(this.#matches.resign, { matchId: match.id }, options);
+  }
+
+  /** Offers a draw, which stands until the other player answers or moves. */
+  offerDraw(match: Match, options?: ChangeOptions): Promise<Match> {
+    return this.#change(this.#matches.offerDraw, { matchId: match.id }, options);
+  }
+
+  /** Accepts or declines the other player's offer. */
+  answerDraw(match: Match, accept: boolean, options?: ChangeOptions): Promise<Match> {
+    return this.#change(this.#matches.answerDraw, { matchId: match.id, accept }, options);
+  }
+
+  /** Asks for another game, or accepts one. When both want it, `nextMatchId` is set. */
+  rematch(match: Match, options?: ChangeOptions): Promise<Match> {
+    return this.#change(this.#matches.rematch, { matchId: match.id }, options);
+  }
+
+  async #change<Request>(
+    send: (request: NoInfer<Request> & Signature, options: CallOptions) => Promise<{ match?: Match }>,
+    request: Request,
+    { requestId = randomText(12), ...options }: ChangeOptions = {},
+  ): Promise<Match> {
+    return (await send({ ...request, seatToken: this.seatToken, requestId }, options)).match!;
+  }
+}
+
+function asSeen(match: Match) {
+  return { matchId: match.id, ply: match.state?.ply, undoCount: match.undoCount };
+}
+
+// Unlike randomUUID, getRandomValues also exists on pages served over plain HTTP.
+function randomText(bytes: number): string {
+  return base64Encode(crypto.getRandomValues(new Uint8Array(bytes)), "url");
+}
