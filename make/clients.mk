@@ -1,0 +1,23 @@
+# buf comes from npm with the TypeScript client, so that everyone runs the version in its lock file.
+BUF := clients/typescript/node_modules/.bin/buf
+BASELINE := protos/released/*.json
+RELEASE = v$(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
+
+.PHONY: stubs check-protos baseline
+
+stubs: $(BUF) ## Generate clients/go/inarowv1 and build/stubs (needs Node, Go and protoc)
+	$(BUF) generate
+
+check-protos: $(BUF) ## Lint the .proto files, and refuse changes that break the last release
+	$(BUF) lint
+	$(BUF) breaking --against $(BASELINE)
+
+baseline: $(BUF) ## At a release: make today's .proto files the ones that must not be broken
+	@mkdir -p build
+	$(BUF) build --exclude-source-info --output build/baseline.json
+	rm -f $(BASELINE)
+	$(PYTHON) -m json.tool --indent 1 build/baseline.json protos/released/$(RELEASE).json
+
+$(BUF): clients/typescript/package-lock.json
+	cd clients/typescript && npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
