@@ -1,6 +1,6 @@
 """Errors as callers see them: a status code, a stable reason and a sentence."""
 
-import re
+import traceback
 from collections.abc import Mapping
 from datetime import timedelta
 
@@ -58,8 +58,7 @@ def bad_input(error: InputError, parent: str = "") -> ServiceError:
         metadata["ply"] = str(error.ply)
     if error.illegal is not None:
         metadata["illegal_reason"] = f"ILLEGAL_REASON_{error.illegal.name}"
-    sentence = re.sub(rf"^{re.escape(error.field)}: ", "", str(error))
-    return invalid_argument(parent + error.field, error.reason, sentence, **metadata)
+    return invalid_argument(parent + error.field, error.reason, str(error), **metadata)
 
 
 def game_over() -> ServiceError:
@@ -68,6 +67,15 @@ def game_over() -> ServiceError:
         "GAME_OVER",
         "position: the game is over, so there is no move to search for. Send an earlier position.",
         {"field": "position"},
+    )
+
+
+def queue_full(what: str, retry_after: float) -> ServiceError:
+    return ServiceError(
+        StatusCode.RESOURCE_EXHAUSTED,
+        "QUEUE_FULL",
+        f"The {what} queue is full. Try again in {retry_after * 1000:.0f} ms.",
+        retry_after=retry_after,
     )
 
 
@@ -83,7 +91,9 @@ def to_service_error(error: Exception, method: str) -> ServiceError:
         return error
     if isinstance(error, InputError):
         return bad_input(error)
-    log.error("call failed", method=method, exc_info=error)
+    # The exception's own message stays out of the log, since it may quote the request.
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    log.error("call failed", method=method, error=type(error).__name__, exception=frames)
     return ServiceError(
         StatusCode.INTERNAL, "INTERNAL", "The server failed on this call. Its log has the cause."
     )

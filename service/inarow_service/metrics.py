@@ -1,0 +1,97 @@
+"""The server's Prometheus metrics. Every label value comes from a closed set."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib.metadata import version
+
+import prometheus_client
+from grpc import StatusCode
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
+
+from inarow_core import CPU_BUILD, Level, Rules, SearchStats
+
+SECONDS_BUCKETS = (
+    *(0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05),
+    *(0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0),
+)
+_DEPTH_BANDS = ("depth_1_4", "depth_5_8", "depth_9_12", "depth_13_16", "depth_17_plus")
+_SEARCH_LABELS = ("game", "topology", "strength")
+
+
+def strength_label(depth: int | None, level: Level | None) -> str:
+    if depth is None:
+        return (level or Level.PERFECT).name.lower()
+    return _DEPTH_BANDS[min((depth - 1) // 4, len(_DEPTH_BANDS) - 1)]
+
+
+class Metrics:
+    def __init__(self) -> None:
+        prometheus_client.disable_created_metrics()  # type: ignore[no-untyped-call]
+        self.registry = registry = CollectorRegistry()
+        prometheus_client.ProcessCollector(registry=registry)
+        Info("inarow_build", "The version, and the CPU build in use.", registry=registry).info(
+            {"version": version("inarow"), "cpu_build": CPU_BUILD}
+        )
+        self._calls = Counter(
+            "inarow_calls", "Ended calls on both API ports.", ("method", "code"), registry=registry
+        )
+        self._duration = Histogram(
+            "inarow_search_duration_seconds",
+            "Time spent searching, without the wait in the queue.",
+            _SEARCH_LABELS,
+            buckets=SECONDS_BUCKETS,
+            registry=registry,
+        )
+        self._nodes = Counter(
+            "inarow_search_nodes", "Positions visited.", _SEARCH_LABELS, registry=registry
+        )
+        self._timeouts = Counter(
+            "inarow_search_timeouts",
+            "Searches that were cut short and gave their best answer so far.",
+            _SEARCH_LABELS,
+            registry=registry,
+        )
+        self._queue_wait = Histogram(
+            "inarow_search_queue_wait_seconds",
+            "Time that a search waited for a thread.",
+            buckets=SECONDS_BUCKETS,
+            registry=registry,
+        )
+        self.rejections = Counter(
+            "inarow_search_rejections", "Searches refused by a full queue.", registry=registry
+        )
+        # labels() costs several times what the update does.
+        self._search_series = cache(self._find_search_series)
+
+    def watch_workers(
+        self, total: int, queue_capacity: int, busy: Callable[[], int], waiting: Callable[[], int]
+    ) -> None:
+        for name, description, read in (
+            ("inarow_workers", "Threads for long searches.", lambda: total),
+            ("inarow_workers_busy", "Workers that are searching.", busy),
+            ("inarow_search_queue_capacity", "Searches that may wait.", lambda: queue_capacity),
+            ("inarow_search_queue_length", "Searches waiting for a worker.", waiting),
+        ):
+            Gauge(name, description, registry=self.registry).set_function(read)
+
+    def calls(self, method: str, code: StatusCode) -> Counter:
+        return self._calls.labels(method, code.name)
+
+    def observe_search(
+        self, rules: Rules, strength: str, stats: SearchStats, elapsed: float, queued: float
+    ) -> None:
+        game = rules.game.name if rules.is_preset else "custom"
+        duration, nodes, timeouts = self._search_series(game, rules.topology.name, strength)
+        duration.observe(elapsed)
+        nodes.inc(stats.nodes)
+        if stats.timed_out:
+            timeouts.inc()
+        self._queue_wait.observe(queued)
+
+    def _find_search_series(self, *labels: str) -> tuple[Histogram, Counter, Counter]:
+        values = [label.lower() for label in labels]
+        return (
+            self._duration.labels(*values),
+            self._nodes.labels(*values),
+            self._timeouts.labels(*values),
+        )

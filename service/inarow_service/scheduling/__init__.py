@@ -1,0 +1,1 @@
+"""Which thread runs a piece of work, and when work is refused."""

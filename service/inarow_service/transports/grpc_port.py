@@ -1,0 +1,134 @@
+"""The gRPC port: the API, health checks and reflection."""
+
+from contextlib import aclosing
+from dataclasses import replace
+from typing import Any
+
+import grpc
+from google.rpc import status_pb2
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from inarow_service.addresses import TcpAddress, UnixAddress
+from inarow_service.errors import ServiceError
+from inarow_service.limits import MAX_MESSAGE_BYTES
+from inarow_service.security import Tls
+from inarow_service.transports.dispatch import Dispatcher
+from inarow_service.transports.encodings import BINARY
+from inarow_service.transports.routes import Route
+
+Context = grpc.aio.ServicerContext[bytes, bytes]
+
+_OPTIONS = [
+    # The default lets a second server share the port in silence.
+    ("grpc.so_reuseport", 0),
+    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    # Find dead peers, so that their searches and streams end.
+    ("grpc.keepalive_time_ms", 60_000),
+    ("grpc.keepalive_timeout_ms", 20_000),
+    ("grpc.http2.max_pings_without_data", 0),
+    # Clients may ping every 10 s, the most that gRPC's Go and Java libraries will, even when idle.
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+]
+
+
+class GrpcCall:
+    __slots__ = ("_context",)
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def time_remaining(self) -> float | None:
+        return self._context.time_remaining()
+
+    def header(self, name: str) -> str | None:
+        for key, value in self._context.invocation_metadata() or ():
+            if key == name and isinstance(value, str):
+                return value
+        return None
+
+
+class GrpcPort:
+    def __init__(self, dispatcher: Dispatcher, max_connection_age: int) -> None:
+        # No grace period is set, so a call that outlives its connection's age is never cut.
+        age = [("grpc.max_connection_age_ms", max_connection_age * 1000)]
+        self._server = grpc.aio.server(options=_OPTIONS + (age if max_connection_age else []))
+        self._services = sorted({route.service for route in dispatcher.routes})
+        for service in self._services:
+            handlers = {
+                route.method: _handler(dispatcher, route)
+                for route in dispatcher.routes
+                if route.service == service
+            }
+            self._server.add_generic_rpc_handlers(
+                [grpc.method_handlers_generic_handler(service, handlers)]
+            )
+        self._health = health.aio.HealthServicer()
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        reflection.enable_server_reflection(
+            [*self._services, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
+        )
+
+    def bind(self, address: TcpAddress | UnixAddress, tls: Tls | None) -> TcpAddress | UnixAddress:
+        """Returns the address with the port that was chosen for port 0."""
+        # gRPC does not say why a bind failed; this does.
+        address.check_free()
+        try:
+            if tls is None:
+                port = self._server.add_insecure_port(str(address))
+            else:
+                port = self._server.add_secure_port(str(address), tls.grpc_credentials)
+        except RuntimeError:
+            raise OSError("gRPC refused the address" + (" or the key" if tls else "")) from None
+        return replace(address, port=port) if isinstance(address, TcpAddress) else address
+
+    async def start(self, switched_off: set[str]) -> None:
+        status = health_pb2.HealthCheckResponse
+        for service in self._services:
+            serving = status.NOT_SERVING if service in switched_off else status.SERVING
+            await self._health.set(service, serving)
+        await self._server.start()
+
+    async def report_not_ready(self) -> None:
+        await self._health.enter_graceful_shutdown()
+
+    async def stop(self, grace: float) -> None:
+        await self._server.stop(grace)
+
+
+def _handler(dispatcher: Dispatcher, route: Route) -> "grpc.RpcMethodHandler[Any, Any]":
+    async def unary(data: bytes, context: Context) -> bytes:
+        try:
+            return await dispatcher.unary(route, data, BINARY, GrpcCall(context))
+        except ServiceError as error:
+            _set_status(context, error)
+            return b""
+
+    async def stream(data: bytes, context: Context) -> None:
+        try:
+            replies = dispatcher.stream(route, data, BINARY, GrpcCall(context))
+            async with aclosing(replies):
+                async for reply in replies:
+                    await context.write(reply)
+        except ServiceError as error:
+            _set_status(context, error)
+
+    if route.streams:
+        return grpc.unary_stream_rpc_method_handler(stream)
+    return grpc.unary_unary_rpc_method_handler(unary)
+
+
+def _set_status(context: Context, error: ServiceError) -> None:
+    status = status_pb2.Status(code=error.code.value[0], message=error.message)
+    for detail in error.details():
+        status.details.add().Pack(detail)
+    trailers: list[tuple[str, str | bytes]] = [
+        ("grpc-status-details-bin", status.SerializeToString())
+    ]
+    if error.retry_after is not None:
+        # gRPC's own retry policy reads this, not RetryInfo.
+        trailers.append(("grpc-retry-pushback-ms", str(round(error.retry_after * 1000))))
+    context.set_trailing_metadata(trailers)
+    context.set_code(error.code)
+    context.set_details(error.message)

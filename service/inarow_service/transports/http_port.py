@@ -1,0 +1,77 @@
+"""An HTTP listener in this process's event loop, and the little that its applications share."""
+
+import asyncio
+import socket
+import ssl
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import uvicorn
+
+Scope = dict[str, Any]
+Receive = Callable[[], Awaitable[Any]]
+Send = Callable[[Any], Awaitable[None]]
+Application = Callable[[Scope, Receive, Send], Awaitable[None]]
+Header = tuple[bytes, bytes]
+
+PLAIN_TEXT = (b"content-type", b"text/plain; charset=utf-8")
+
+# Longer than the minute for which proxies commonly keep an idle connection, so they close first.
+_IDLE_SECONDS = 75
+
+
+def request_header(scope: Scope, name: bytes) -> bytes | None:
+    return next((value for key, value in scope["headers"] if key == name), None)
+
+
+async def respond(
+    send: Send, status: int, body: bytes = b"", headers: Iterable[Header] = (PLAIN_TEXT,)
+) -> None:
+    length = [] if status in (204, 304) else [(b"content-length", b"%d" % len(body))]
+    await send({"type": "http.response.start", "status": status, "headers": [*headers, *length]})
+    await send({"type": "http.response.body", "body": body})
+
+
+async def refuse_method(send: Send) -> None:
+    await respond(send, 405, b"Use GET.\n", [PLAIN_TEXT, (b"allow", b"GET, HEAD")])
+
+
+class _EmbeddedServer(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """The process has its own order of shutdown, so uvicorn must leave the signals alone."""
+        yield
+
+
+class HttpPort:
+    def __init__(
+        self,
+        application: Application,
+        listener: socket.socket,
+        *,
+        tls: ssl.SSLContext | None = None,
+        max_connection_age: int = 0,
+    ) -> None:
+        config = uvicorn.Config(
+            application,
+            interface="asgi3",
+            http="httptools",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_keep_alive=_IDLE_SECONDS,
+            timeout_graceful_shutdown=1,
+            limit_connection_max_age=max_connection_age or None,
+            ssl_context_factory=None if tls is None else lambda *_: tls,
+        )
+        self._server = _EmbeddedServer(config)
+        # The socket is listening already, so a connection made before this task runs only waits.
+        self._serving = asyncio.create_task(self._server.serve([listener]))
+
+    async def stop(self) -> None:
+        self._server.should_exit = True
+        await self._serving

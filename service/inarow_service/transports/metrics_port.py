@@ -1,0 +1,38 @@
+"""The operator's port: metrics and probes, in plaintext and with no token."""
+
+import asyncio
+from collections.abc import Callable
+
+from prometheus_client import CollectorRegistry
+from prometheus_client.exposition import choose_encoder
+
+from inarow_service.transports.http_port import (
+    Application,
+    Receive,
+    Scope,
+    Send,
+    refuse_method,
+    request_header,
+    respond,
+)
+
+
+def metrics_application(registry: CollectorRegistry, is_ready: Callable[[], bool]) -> Application:
+    async def application(scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope["path"]
+        if scope["method"] not in ("GET", "HEAD"):
+            await refuse_method(send)
+        elif path == "/metrics":
+            accepted = (request_header(scope, b"accept") or b"").decode("latin-1")
+            encode, content_type = choose_encoder(accepted)
+            # Thousands of series take many milliseconds to write.
+            body = await asyncio.to_thread(encode, registry)
+            await respond(send, 200, body, [(b"content-type", content_type.encode())])
+        elif path == "/healthz" or (path == "/readyz" and is_ready()):
+            await respond(send, 200, b"ok\n")
+        elif path == "/readyz":
+            await respond(send, 503, b"shutting down\n")
+        else:
+            await respond(send, 404, b"This port has /metrics, /healthz and /readyz.\n")
+
+    return application
