@@ -63,8 +63,11 @@ cdef inline int stone_of_move(const Rulebook* rules, int ply) noexcept nogil:
 cdef inline bint is_made(
     const Rulebook* rules, const uint8_t* stones, const Walk* walk, int stone
 ) noexcept nogil:
+    # Every line has three cells, and x and o share no bit: one predictable branch drops most walks.
+    if not stone & stones[walk.cells[0]] & stones[walk.cells[1]] & stones[walk.cells[2]]:
+        return False
     cdef int i
-    for i in range(rules.line_length):
+    for i in range(3, rules.line_length):
         if stones[walk.cells[i]] != stone:
             return False
     return not rules.exact_length or not (
