@@ -1,0 +1,184 @@
+// The JSON form of inarow.v1, as far as the playground uses it. The .proto files are the reference.
+
+type Side = "SIDE_FIRST" | "SIDE_SECOND";
+type SideOrNobody = Side | "SIDE_UNSPECIFIED";
+type Gluing = "GLUING_WALL" | "GLUING_STRAIGHT" | "GLUING_MIRRORED";
+type Grade = "GRADE_BEST" | "GRADE_GOOD" | "GRADE_MISTAKE" | "GRADE_BLUNDER";
+type Outcome =
+  | "OUTCOME_UNSPECIFIED"
+  | "OUTCOME_ONGOING"
+  | "OUTCOME_FIRST_WINS"
+  | "OUTCOME_SECOND_WINS"
+  | "OUTCOME_DRAW";
+
+interface Cell {
+  column: number;
+  row: number;
+}
+
+interface Rules {
+  game: string;
+  topology: string;
+  goal: string;
+  width: number;
+  height: number;
+  lineLength: number;
+  gravity: boolean;
+  exactLength: boolean;
+}
+
+interface Position {
+  rules: Partial<Rules>;
+  moves?: string;
+}
+interface Segment {
+  start: Cell;
+  end: Cell;
+  columnStep: number;
+  rowStep: number;
+}
+interface Line {
+  cells: Cell[];
+  segments: Segment[];
+}
+
+interface GameState {
+  position: { rules: Rules; moves?: string };
+  ply: number;
+  toMove: SideOrNobody;
+  outcome: Outcome;
+  lines: Line[];
+  legalMoves: Cell[];
+  lastMove?: Cell;
+  grid: { cells: number[] };
+}
+
+interface Description {
+  rules: Rules;
+  lineCount: number;
+  leftRight: Gluing;
+  topBottom: Gluing;
+  limits: { minSide: number; maxSide: number; minLineLength: number; maxLineLength: number };
+  version: string;
+  matchesEnabled: boolean;
+}
+
+interface Evaluation {
+  proof: "PROOF_NONE" | "PROOF_WIN" | "PROOF_DRAW" | "PROOF_LOSS";
+  pliesToEnd: number;
+  distanceExact: boolean;
+  estimate: number;
+}
+
+interface Candidate {
+  move: Cell;
+  evaluation: Evaluation;
+}
+interface Threat {
+  cell: Cell;
+  side: Side;
+}
+
+interface Threats {
+  wins: Threat[];
+  blocks: Threat[];
+  floating: Threat[];
+  doubleThreats: Cell[];
+  avoid: Cell[];
+}
+
+interface Analysis {
+  candidates: Candidate[];
+  threats?: Threats;
+  stats: { depth: number; nodes: string };
+  final: boolean;
+}
+
+interface MoveReview {
+  ply: number;
+  side: Side;
+  played: Candidate;
+  best: Candidate;
+  grade: Grade;
+}
+
+interface Seat {
+  occupant: "OCCUPANT_NOBODY" | "OCCUPANT_PERSON" | "OCCUPANT_AI";
+  standIn: boolean;
+  drawOffersMade: number;
+  wantsRematch: boolean;
+}
+
+interface Match {
+  id: string;
+  version: string;
+  status:
+    | "MATCH_STATUS_WAITING"
+    | "MATCH_STATUS_PLAYING"
+    | "MATCH_STATUS_FINISHED"
+    | "MATCH_STATUS_ABANDONED";
+  state: GameState;
+  first: Seat;
+  second: Seat;
+  yourSide: SideOrNobody;
+  inviteCode: string;
+  moveTime?: string;
+  turnDeadline?: string;
+  serverTime: string;
+  drawOfferedBy: SideOrNobody;
+  undoCount: number;
+  outcome: Outcome;
+  endReason: string;
+  nextMatchId: string;
+}
+
+type SeatRequest = { seatToken: string; requestId: string };
+type MatchChange = SeatRequest & { matchId: string };
+type BasedOn = { ply: number; undoCount: number };
+type MatchRead = { matchId: string; seatToken: string };
+type MatchAnswer = { match: Match };
+
+/** Each call's request and response. */
+interface Methods {
+  "EngineService/DescribeRules": [{ rules: Partial<Rules> }, Description];
+  "EngineService/GetState": [{ position: Position }, { state: GameState }];
+  "EngineService/ValidateMove": [
+    { position: Position; move: Partial<Cell> },
+    { legal: boolean; message: string; state: GameState },
+  ];
+  "EngineService/BestMove": [
+    { position: Position; level?: string; depth?: number },
+    { state: GameState },
+  ];
+  "EngineService/Analyze": [{ position: Position; timeLimit: string }, Analysis];
+  "EngineService/ReviewGame": [
+    { position: Position; timeLimit: string },
+    { reviews: MoveReview[] },
+  ];
+  "MatchService/CreateMatch": [SeatRequest & { rules: Partial<Rules> }, MatchAnswer];
+  "MatchService/JoinMatch": [SeatRequest & { inviteCode: string }, MatchAnswer];
+  "MatchService/FindMatch": [
+    SeatRequest & { rules: Partial<Rules>; allowAi: boolean },
+    MatchAnswer,
+  ];
+  "MatchService/GetMatch": [MatchRead, MatchAnswer];
+  "MatchService/WatchMatch": [MatchRead, { match?: Match; serverTime: string }];
+  "MatchService/SubmitMove": [MatchChange & BasedOn & { move: Partial<Cell> }, MatchAnswer];
+  "MatchService/UndoMove": [MatchChange & BasedOn, MatchAnswer];
+  "MatchService/Resign": [MatchChange, MatchAnswer];
+  "MatchService/OfferDraw": [MatchChange, MatchAnswer];
+  "MatchService/AnswerDraw": [MatchChange & { accept: boolean }, MatchAnswer];
+  "MatchService/Rematch": [MatchChange, MatchAnswer];
+}
+
+type Method = keyof Methods;
+type RequestOf<M extends Method> = Methods[M][0];
+type ResponseOf<M extends Method> = Methods[M][1];
+
+/** A finished call, kept so that the page can show it. */
+interface Exchange<M extends Method = Method> {
+  method: M;
+  request: RequestOf<M>;
+  response: ResponseOf<M>;
+  milliseconds: number;
+}

@@ -1,0 +1,137 @@
+// Calls that outlast trouble. Every inarow call is safe to retry, so one that meets an absent or
+// busy server, or a demand for a token, waits and goes again until its caller cancels it.
+
+import { tabStore } from "../storage.js";
+import { serverStream, unary } from "./connect.js";
+import { RpcError } from "./errors.js";
+import { pause } from "./tasks.js";
+
+const FIRST_RETRY_MS = 300;
+const LONGEST_RETRY_MS = 3000;
+// Silence for longer than this means a dead connection. A match's heartbeats come every 15 s.
+const UNARY_PATIENCE_MS = 15_000;
+const STREAM_PATIENCE_MS = 40_000;
+
+/** @typedef {"locked" | "away" | "busy"} Trouble */
+
+/** @param {unknown} error */
+function troubleOf(error) {
+  if (!(error instanceof RpcError)) return null;
+  if (error.code === "unauthenticated") return "locked";
+  if (error.code === "unavailable") return "away";
+  return error.code === "resource_exhausted" && error.retryMs !== undefined ? "busy" : null;
+}
+
+export class Server {
+  /** @type {Map<object, Trouble>} What each waiting call last met. */
+  #waiting = new Map();
+  #changed;
+  token = tabStore.get("token");
+
+  /** @param {() => void} changed Called when `trouble` may have changed. */
+  constructor(changed) {
+    this.#changed = changed;
+  }
+
+  /** The worst that any waiting call has met. */
+  get trouble() {
+    const met = [...this.#waiting.values()];
+    return /** @type {Trouble[]} */ (["locked", "away", "busy"]).find((one) => met.includes(one));
+  }
+
+  /** @param {string} token */
+  useToken(token) {
+    this.token = token;
+    tabStore.set("token", token);
+    // Until the new token is refused, nothing is known against it.
+    for (const [call, met] of this.#waiting) if (met === "locked") this.#waiting.delete(call);
+    this.#changed();
+  }
+
+  /**
+   * @template {Method} M
+   * @param {M} method
+   * @param {RequestOf<M>} request
+   * @param {AbortSignal} signal
+   * @returns {Promise<Exchange<M>>}
+   */
+  call(method, request, signal) {
+    // FindMatch is silent until an opponent comes, but a quiet server is no absent one.
+    const waits = method === "MatchService/FindMatch";
+    return this.#persist(signal, UNARY_PATIENCE_MS, async (attempt, alive) => {
+      const started = performance.now();
+      const reassure = waits ? setInterval(alive, 1000) : undefined;
+      const response = await unary(method, request, attempt).finally(() => clearInterval(reassure));
+      signal.throwIfAborted();
+      return { method, request, response, milliseconds: performance.now() - started };
+    });
+  }
+
+  /**
+   * Starts the stream again from its beginning whenever it breaks.
+   * @template {Method} M
+   * @param {M} method
+   * @param {RequestOf<M>} request
+   * @param {AbortSignal} signal
+   * @param {(message: ResponseOf<M>) => void} receive
+   */
+  stream(method, request, signal, receive) {
+    return this.#persist(signal, STREAM_PATIENCE_MS, async (attempt, alive) => {
+      for await (const message of serverStream(method, request, attempt)) {
+        signal.throwIfAborted();
+        alive();
+        receive(message);
+      }
+      signal.throwIfAborted();
+    });
+  }
+
+  /**
+   * @template T
+   * @param {AbortSignal} signal
+   * @param {number} patience
+   * @param {(attempt: import("./connect.js").Attempt, alive: () => void) => Promise<T>} tryOnce
+   */
+  async #persist(signal, patience, tryOnce) {
+    const call = {};
+    let backoff = FIRST_RETRY_MS;
+    const recovered = () => this.#waiting.delete(call) && this.#changed();
+    try {
+      for (;;) {
+        signal.throwIfAborted();
+        const { token } = this;
+        const attempt = new AbortController();
+        const abort = () => attempt.abort();
+        signal.addEventListener("abort", abort);
+        let watchdog = setTimeout(abort, patience);
+        try {
+          return await tryOnce({ signal: attempt.signal, token }, () => {
+            clearTimeout(watchdog);
+            watchdog = setTimeout(abort, patience);
+            backoff = FIRST_RETRY_MS;
+            recovered();
+          });
+        } catch (error) {
+          signal.throwIfAborted();
+          const trouble = troubleOf(error);
+          if (!trouble) throw error;
+          if (trouble === "locked" && token !== this.token) continue;
+          this.#waiting.set(call, trouble);
+          this.#changed();
+          if (trouble === "locked") {
+            while (this.#waiting.has(call)) await pause(100, signal);
+          } else {
+            const asked = /** @type {RpcError} */ (error).retryMs ?? 0;
+            await pause(Math.max(asked, backoff) * (1 + Math.random() / 4), signal);
+            backoff = Math.min(2 * backoff, LONGEST_RETRY_MS);
+          }
+        } finally {
+          clearTimeout(watchdog);
+          signal.removeEventListener("abort", abort);
+        }
+      }
+    } finally {
+      recovered();
+    }
+  }
+}

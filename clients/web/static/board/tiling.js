@@ -1,0 +1,118 @@
+// The plane tiled with copies of the board, as the server says that its edges are glued.
+//
+// A spot is a cell of that tiling. It is counted as a cell is, but runs on past the edges: column 0
+// is the last column of the copy to the left. A cell is 100 drawing units wide, and y points down.
+
+export const CELL = 100;
+
+/** @typedef {Cell} Spot */
+
+/** @type {(value: number, size: number) => number} */
+const wrapped = (value, size) => ((((value - 1) % size) + size) % size) + 1;
+
+/** @type {(value: number, size: number) => boolean} */
+const inOddCopy = (value, size) => Math.floor((value - 1) / size) % 2 !== 0;
+
+export class Tiling {
+  /**
+   * @param {Description} description
+   * @param {number} reach How many cells of each neighbouring copy are on show.
+   */
+  constructor({ rules, leftRight, topBottom }, reach) {
+    this.rules = rules;
+    this.leftRight = leftRight;
+    this.topBottom = topBottom;
+    this.reachX = leftRight === "GLUING_WALL" ? 0 : reach;
+    this.reachY = topBottom === "GLUING_WALL" ? 0 : reach;
+    /** @type {Spot[]} Those on show. */
+    this.spots = [];
+    for (let row = rules.height + this.reachY; row > -this.reachY; row--) {
+      for (let column = 1 - this.reachX; column <= rules.width + this.reachX; column++) {
+        this.spots.push({ column, row });
+      }
+    }
+  }
+
+  /** @param {Spot} spot */
+  onBoard({ column, row }) {
+    return column >= 1 && column <= this.rules.width && row >= 1 && row <= this.rules.height;
+  }
+
+  /**
+   * The board's cell under a spot, or null beyond a wall.
+   * @param {Spot} spot
+   * @returns {Cell | null}
+   */
+  cellAt(spot) {
+    const { width, height } = this.rules;
+    let column = wrapped(spot.column, width);
+    let row = wrapped(spot.row, height);
+    if (column !== spot.column && this.leftRight === "GLUING_WALL") return null;
+    if (row !== spot.row && this.topBottom === "GLUING_WALL") return null;
+    if (this.leftRight === "GLUING_MIRRORED" && inOddCopy(spot.column, width))
+      row = height + 1 - row;
+    if (this.topBottom === "GLUING_MIRRORED" && inOddCopy(spot.row, height))
+      column = width + 1 - column;
+    return { column, row };
+  }
+
+  /**
+   * A cell and its copies on show.
+   * @param {Cell} cell
+   */
+  spotsOf(cell) {
+    return this.spots.filter((spot) => {
+      const under = this.cellAt(spot);
+      return under?.column === cell.column && under.row === cell.row;
+    });
+  }
+
+  /** @param {Spot} spot */
+  centre({ column, row }) {
+    return { x: (column - 0.5) * CELL, y: (this.rules.height - row + 0.5) * CELL };
+  }
+
+  /**
+   * The transform that puts a shape drawn around the origin on a spot.
+   * @param {Spot} spot
+   */
+  moveTo(spot) {
+    const { x, y } = this.centre(spot);
+    return `translate(${x} ${y})`;
+  }
+
+  /** @param {{x: number, y: number}} point */
+  spotAt({ x, y }) {
+    return { column: Math.floor(x / CELL) + 1, row: this.rules.height - Math.floor(y / CELL) };
+  }
+}
+
+/** @param {Segment} segment */
+function lengthOf({ start, end }) {
+  return Math.max(Math.abs(end.column - start.column), Math.abs(end.row - start.row)) + 1;
+}
+
+/**
+ * A line as straight runs of spots, one through each of its stretches on the board. The first is
+ * through its middle cell, so it leaves the board by no more than half its length.
+ * @param {Line} line
+ * @returns {Spot[][]}
+ */
+export function straightRuns({ cells, segments }) {
+  const middle = Math.floor(cells.length / 2);
+  /** @type {Spot[][]} */
+  const runs = [];
+  let before = 0;
+  for (const segment of segments) {
+    const { start, columnStep, rowStep } = segment;
+    const run = cells.map((_, index) => ({
+      column: start.column + (index - before) * columnStep,
+      row: start.row + (index - before) * rowStep,
+    }));
+    const after = before + lengthOf(segment);
+    if (before <= middle && middle < after) runs.unshift(run);
+    else runs.push(run);
+    before = after;
+  }
+  return runs;
+}

@@ -1,0 +1,135 @@
+// Says who plays and how the game stands.
+
+import { HostedGame } from "./hosted.js";
+import { SIDES, movesOf, otherSide } from "./positions.js";
+import {
+  GRADES,
+  capitalized,
+  goalSentence,
+  lineName,
+  moveName,
+  sideName,
+  valueWords,
+} from "./words.js";
+
+/** @import {Game} from "./hosted.js" */
+/** @import {Study} from "./study.js" */
+/** @typedef {{headline: string, detail: string}} Comment */
+
+/**
+ * Who sits on a side, or nothing where the side's name says it all.
+ * @param {Game} game
+ * @param {Side} side
+ */
+export function playerName(game, side) {
+  if (game instanceof HostedGame) {
+    if (game.match.status !== "MATCH_STATUS_PLAYING" && !seatsTaken(game)) return "";
+    if (game.seat(side).occupant === "OCCUPANT_AI") return "Computer";
+    return !game.yourSide ? "" : side === game.yourSide ? "You" : "Opponent";
+  }
+  return !game.yourSide ? "" : side === game.yourSide ? "You" : "Computer";
+}
+
+/** @param {HostedGame} game */
+function seatsTaken(game) {
+  return SIDES.every((side) => game.seat(side).occupant !== "OCCUPANT_NOBODY");
+}
+
+/**
+ * A side as the subject of a sentence.
+ * @param {Game} game
+ * @param {Side} side
+ */
+function subject(game, side) {
+  const player = playerName(game, side);
+  if (player === "Computer") return "The computer";
+  if (player === "Opponent") return "Your opponent";
+  return player || sideName(game.description.rules, side);
+}
+
+/**
+ * @param {Game} game
+ * @returns {Comment}
+ */
+function result(game) {
+  const { state, description } = game;
+  const { outcome, endReason } =
+    game instanceof HostedGame ? game.match : { ...state, endReason: "" };
+  if (outcome === "OUTCOME_DRAW") {
+    const agreed = endReason === "END_REASON_AGREEMENT";
+    return { headline: "Draw", detail: agreed ? "Both players agreed." : "The board is full." };
+  }
+  const winner = outcome === "OUTCOME_FIRST_WINS" ? "SIDE_FIRST" : "SIDE_SECOND";
+  const headline = winner === game.yourSide ? "You win" : `${subject(game, winner)} wins`;
+  const loser = subject(game, otherSide(winner));
+  if (endReason === "END_REASON_TIME") return { headline, detail: `${loser} ran out of time.` };
+  if (endReason === "END_REASON_RESIGNATION") return { headline, detail: `${loser} resigned.` };
+  const line = lineName(description.rules) + crossing(description, state.lines[0]);
+  const normal = description.rules.goal === "GOAL_NORMAL";
+  return { headline, detail: normal ? `${capitalized(line)}.` : `${loser} made ${line}.` };
+}
+
+/**
+ * @param {Description} description
+ * @param {Line} line
+ */
+function crossing({ rules, leftRight, topBottom }, { segments }) {
+  const crossed = segments
+    .slice(0, -1)
+    .flatMap(({ end, columnStep, rowStep }) => [
+      ...([0, rules.width + 1].includes(end.column + columnStep) ? [leftRight] : []),
+      ...([0, rules.height + 1].includes(end.row + rowStep) ? [topBottom] : []),
+    ]);
+  if (!crossed.length) return "";
+  return `, across the ${crossed.includes("GLUING_MIRRORED") ? "mirrored" : "glued"} edge`;
+}
+
+/**
+ * @param {Rules} rules
+ * @param {MoveReview} review
+ */
+export function reviewSentence(rules, { played, best, grade }) {
+  const worth = (/** @type {Candidate} */ { move, evaluation }) =>
+    `${moveName(rules, move)} (${valueWords(evaluation).full})`;
+  const verdict = `${capitalized(GRADES[grade].name)}: ${worth(played)}.`;
+  return grade === "GRADE_BEST" ? verdict : `${verdict} Best was ${worth(best)}.`;
+}
+
+/**
+ * @param {Game} game
+ * @param {Study} study
+ * @returns {Comment}
+ */
+export function comment(game, study) {
+  const { rules } = game.description;
+  const { ply, toMove } = study.state;
+  if (study.lookingBack) {
+    const review = study.reviews?.[ply - 1];
+    return {
+      headline: ply ? `Move ${ply} of ${game.state.ply}` : "Before the first move",
+      detail: review ? reviewSentence(rules, review) : "An earlier position.",
+    };
+  }
+  const detail = goalSentence(rules);
+  const status = game instanceof HostedGame ? game.match.status : "";
+  if (status === "MATCH_STATUS_WAITING") return { headline: "Waiting for a friend", detail };
+  if (status === "MATCH_STATUS_ABANDONED") {
+    const detail = ply ? "It lay idle for too long." : "It expired or was withdrawn.";
+    return { headline: "This match is closed", detail };
+  }
+  if (game.over || toMove === "SIDE_UNSPECIFIED") return result(game);
+  if (toMove === game.yourSide) return { headline: "Your move", detail };
+  const thinking = playerName(game, toMove) === "Computer";
+  return { headline: thinking ? "Thinking…" : `${subject(game, toMove)} to move`, detail };
+}
+
+/**
+ * The last move, for those who cannot see it land.
+ * @param {Game} game
+ * @param {GameState} state
+ */
+export function lastMoveSentence(game, state) {
+  if (!state.lastMove) return "";
+  const side = SIDES[(movesOf(state).length - 1) % 2];
+  return `${subject(game, side)} played ${moveName(game.description.rules, state.lastMove)}.`;
+}

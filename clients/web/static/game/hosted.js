@@ -1,0 +1,233 @@
+// A match that the server keeps, by MatchService, as a player or a spectator sees it.
+
+import { RpcError } from "../api/errors.js";
+import { Lane } from "../api/tasks.js";
+import { linkToInvite, linkToMatch } from "./link.js";
+import { keepSeat, randomToken, seatFor } from "./seats.js";
+
+/** @import {Server} from "../api/server.js" */
+/** @import {Observer} from "../api/tasks.js" */
+/** @typedef {Exchange & {request: {seatToken: string}, response: MatchAnswer}} Opening */
+
+const newSeat = () => ({ seatToken: randomToken(), requestId: randomToken() });
+
+/** The ways into a match. Each gives the exchange that `HostedGame.open` takes. */
+export const enter = {
+  /** @type {(server: Server, rules: Partial<Rules>, signal: AbortSignal) => Promise<Opening>} */
+  byInviting: (server, rules, signal) =>
+    server.call("MatchService/CreateMatch", { ...newSeat(), rules }, signal),
+
+  /** @type {(server: Server, rules: Partial<Rules>, allowAi: boolean, signal: AbortSignal) => Promise<Opening>} */
+  byPairing: (server, rules, allowAi, signal) =>
+    server.call("MatchService/FindMatch", { ...newSeat(), rules, allowAi }, signal),
+
+  /** @type {(server: Server, inviteCode: string, signal: AbortSignal) => Promise<Opening>} */
+  byInvite(server, inviteCode, signal) {
+    // Kept before the call, or a reload before its answer would lose the seat.
+    const seatToken = seatFor(linkToInvite(inviteCode)) ?? randomToken();
+    keepSeat(linkToInvite(inviteCode), seatToken);
+    return server.call("MatchService/JoinMatch", { ...newSeat(), seatToken, inviteCode }, signal);
+  },
+
+  /** @type {(server: Server, matchId: string, signal: AbortSignal) => Promise<Opening>} */
+  byId(server, matchId, signal) {
+    const seatToken = seatFor(linkToMatch(matchId)) ?? "";
+    return server.call("MatchService/GetMatch", { matchId, seatToken }, signal);
+  },
+};
+
+export class HostedGame {
+  /** @type {Exchange[]} This page's own, by the ply that each led to; the opening one is at 0. */
+  exchanges;
+  /** Why the last change tried was refused. */
+  refusal = "";
+  /** The server's clock less ours. */
+  #clockOffset;
+  #server;
+  #observer;
+  #seatToken;
+  #watching;
+  #acting;
+
+  /**
+   * @param {Server} server
+   * @param {Observer} observer
+   * @param {Opening} opening
+   * @param {AbortSignal} signal
+   */
+  static async open(server, observer, opening, signal) {
+    const { match } = opening.response;
+    const { seatToken } = opening.request;
+    if (seatToken) keepSeat(linkToMatch(match.id), seatToken);
+    const { rules } = match.state.position;
+    const described = await server.call("EngineService/DescribeRules", { rules }, signal);
+    return new HostedGame(server, observer, described.response, opening);
+  }
+
+  /**
+   * @param {Server} server
+   * @param {Observer} observer
+   * @param {Description} description
+   * @param {Opening} opening
+   */
+  constructor(server, observer, description, opening) {
+    this.#server = server;
+    this.#observer = observer;
+    this.#seatToken = opening.request.seatToken;
+    this.#watching = new Lane(observer);
+    this.#acting = new Lane(observer);
+    this.description = description;
+    this.exchanges = [opening];
+    this.match = opening.response.match;
+    this.#clockOffset = Date.parse(this.match.serverTime) - Date.now();
+    this.#adopt(this.match);
+  }
+
+  get rules() {
+    return this.description.rules;
+  }
+
+  get state() {
+    return this.match.state;
+  }
+
+  /** Null for a spectator. */
+  get yourSide() {
+    return this.match.yourSide === "SIDE_UNSPECIFIED" ? null : this.match.yourSide;
+  }
+
+  get playing() {
+    return this.match.status === "MATCH_STATUS_PLAYING";
+  }
+
+  get over() {
+    return !this.playing && this.match.status !== "MATCH_STATUS_WAITING";
+  }
+
+  get yourTurn() {
+    return this.playing && this.state.toMove === this.yourSide;
+  }
+
+  /** A change is on its way to the server. */
+  get busy() {
+    return this.#acting.busy;
+  }
+
+  get canMove() {
+    return this.yourTurn && !this.busy;
+  }
+
+  get againstComputer() {
+    return [this.match.first, this.match.second].some((seat) => seat.occupant === "OCCUPANT_AI");
+  }
+
+  get canUndo() {
+    const moved = this.state.ply > (this.yourSide === "SIDE_FIRST" ? 0 : 1);
+    const open = this.playing || this.state.outcome !== "OUTCOME_ONGOING";
+    return this.againstComputer && !!this.yourSide && moved && open && !this.busy;
+  }
+
+  get link() {
+    return linkToMatch(this.match.id);
+  }
+
+  /** For the side to move, or null when no clock runs. */
+  get secondsLeft() {
+    const { turnDeadline, moveTime } = this.match;
+    if (!turnDeadline || !moveTime || !this.playing) return null;
+    const left = (Date.parse(turnDeadline) - Date.now() - this.#clockOffset) / 1000;
+    return Math.min(Math.max(0, left), parseFloat(moveTime));
+  }
+
+  /** @param {Side} side */
+  seat(side) {
+    return side === "SIDE_FIRST" ? this.match.first : this.match.second;
+  }
+
+  start() {
+    const request = { matchId: this.match.id, seatToken: this.#seatToken };
+    this.#watching.run((signal) =>
+      this.#server.stream("MatchService/WatchMatch", request, signal, ({ match, serverTime }) => {
+        this.#clockOffset = Date.parse(serverTime) - Date.now();
+        if (match) this.#adopt(match);
+        this.#observer.changed();
+      }),
+    );
+  }
+
+  close() {
+    this.#watching.cancel();
+    this.#acting.cancel();
+  }
+
+  /** @param {Partial<Cell>} move */
+  play(move) {
+    this.#change("MatchService/SubmitMove", { ...this.#newChange(), ...this.#basis(), move });
+  }
+
+  undo() {
+    this.#change("MatchService/UndoMove", { ...this.#newChange(), ...this.#basis() });
+  }
+
+  resign() {
+    this.#change("MatchService/Resign", this.#newChange());
+  }
+
+  offerDraw() {
+    this.#change("MatchService/OfferDraw", this.#newChange());
+  }
+
+  /** @param {boolean} accept */
+  answerDraw(accept) {
+    this.#change("MatchService/AnswerDraw", { ...this.#newChange(), accept });
+  }
+
+  rematch() {
+    this.#change("MatchService/Rematch", this.#newChange());
+  }
+
+  #newChange() {
+    return { matchId: this.match.id, seatToken: this.#seatToken, requestId: randomToken() };
+  }
+
+  #basis() {
+    return { ply: this.state.ply, undoCount: this.match.undoCount };
+  }
+
+  /**
+   * @template {Exclude<Method & `MatchService/${string}`, "MatchService/WatchMatch">} M
+   * @param {M} method
+   * @param {RequestOf<M>} request
+   */
+  #change(method, request) {
+    this.refusal = "";
+    this.#acting.run(async (signal) => {
+      try {
+        const exchange = await this.#server.call(method, request, signal);
+        const { match } = exchange.response;
+        this.#adopt(match);
+        if (match.state.ply <= this.state.ply) this.exchanges[match.state.ply] = exchange;
+      } catch (error) {
+        const refused = ["failed_precondition", "aborted"];
+        if (!(error instanceof RpcError && refused.includes(error.code))) throw error;
+        this.refusal = error.message;
+      }
+    });
+  }
+
+  /**
+   * Answers and the stream race, so the higher version wins.
+   * @param {Match} match
+   */
+  #adopt(match) {
+    if (Number(match.version) > Number(this.match.version)) {
+      this.match = match;
+      this.refusal = "";
+      this.exchanges.length = match.state.ply + 1;
+    }
+    if (match.nextMatchId && this.#seatToken)
+      keepSeat(linkToMatch(match.nextMatchId), this.#seatToken);
+  }
+}
+
+/** @typedef {HostedGame | import("./local.js").LocalGame} Game */

@@ -1,0 +1,113 @@
+// What the address holds, after its "#": a position, a match or an invite.
+
+/**
+ * A game on this device.
+ * @typedef {object} Setup
+ * @property {Partial<Rules>} rules Only what differs from the server's defaults.
+ * @property {string} opponent A level such as "hard", or "depth", or "none" for two players.
+ * @property {number} depth
+ * @property {Side} [you] Unset, the player takes the side to move.
+ * @property {string} [moves]
+ */
+
+/** @type {Setup} */
+export const DEFAULT_SETUP = { rules: {}, opponent: "normal", depth: 6 };
+
+const OPPONENTS = ["easy", "normal", "hard", "perfect", "none"];
+const ENUM_RULES = /** @type {const} */ ([
+  ["game", "GAME_KIND_"],
+  ["topology", "TOPOLOGY_"],
+  ["goal", "GOAL_"],
+]);
+const NUMBER_RULES = /** @type {const} */ ([
+  ["width", "width"],
+  ["height", "height"],
+  ["line-length", "lineLength"],
+]);
+const FLAG_RULES = /** @type {const} */ ([
+  ["gravity", "gravity"],
+  ["exact-length", "exactLength"],
+]);
+const KEYS = [
+  ...[...ENUM_RULES, ...NUMBER_RULES, ...FLAG_RULES].map(([key]) => key),
+  ...["opponent", "depth", "you", "moves", "match", "invite"],
+];
+
+export class LinkError extends Error {}
+
+/** @param {string} text */
+function quote(text) {
+  return `“${text.length > 40 ? `${text.slice(0, 40)}…` : text}”`;
+}
+
+/**
+ * Checks only the link's form. Whether its rules and moves make a game is for the server to say.
+ * @param {string} hash
+ * @returns {{match: string} | {invite: string} | {setup: Setup}}
+ */
+export function readLink(hash) {
+  const fields = new URLSearchParams(hash.replace(/^#/, ""));
+  for (const key of fields.keys()) {
+    if (!KEYS.includes(key)) throw new LinkError(`It has an unknown field, ${quote(key)}.`);
+  }
+  /** @type {(key: string, pattern: RegExp, wanted: string) => string | null} */
+  const field = (key, pattern, wanted) => {
+    const value = fields.get(key);
+    if (value === null || pattern.test(value)) return value;
+    throw new LinkError(`Its ${key} is ${quote(value)}, but must be ${wanted}.`);
+  };
+  /** @type {(key: string, words: string[]) => string | null} */
+  const choice = (key, words) =>
+    field(key, new RegExp(`^(${words.join("|")})$`), `one of ${words.join(", ")}`);
+  const count = (/** @type {string} */ key) => field(key, /^[1-9]\d{0,2}$/, "from 1 to 999");
+
+  const match = field("match", /./, "the id of a match");
+  if (match) return { match };
+  const invite = field("invite", /./, "an invite code");
+  if (invite) return { invite };
+
+  /** @type {Setup} */
+  const setup = { ...DEFAULT_SETUP, rules: {}, moves: fields.get("moves") ?? undefined };
+  for (const [key, prefix] of ENUM_RULES) {
+    const value = field(key, /^[a-z-]{1,40}$/i, "a name in plain letters");
+    if (value) setup.rules[key] = prefix + value.toUpperCase().replaceAll("-", "_");
+  }
+  for (const [key, name] of NUMBER_RULES) {
+    const value = count(key);
+    if (value) setup.rules[name] = Number(value);
+  }
+  for (const [key, name] of FLAG_RULES) {
+    const value = choice(key, ["true", "false"]);
+    if (value) setup.rules[name] = value === "true";
+  }
+  setup.opponent = choice("opponent", OPPONENTS) ?? setup.opponent;
+  const depth = count("depth");
+  if (depth) Object.assign(setup, { opponent: "depth", depth: Number(depth) });
+  const you = choice("you", ["first", "second"]);
+  if (you) setup.you = you === "first" ? "SIDE_FIRST" : "SIDE_SECOND";
+  return { setup };
+}
+
+/** @param {Setup} setup */
+export function linkToSetup({ rules, opponent, depth, you, moves }) {
+  const fields = [
+    ...ENUM_RULES.map(([key, prefix]) => [
+      key,
+      rules[key]?.slice(prefix.length).toLowerCase().replaceAll("_", "-"),
+    ]),
+    ...[...NUMBER_RULES, ...FLAG_RULES].map(([key, name]) => [key, rules[name]]),
+    opponent === "depth" ? ["depth", depth] : ["opponent", opponent],
+    ["you", opponent === "none" ? undefined : you === "SIDE_SECOND" ? "second" : "first"],
+    ["moves", moves || undefined],
+  ];
+  return `#${fields.flatMap(([key, value]) => (value === undefined ? [] : `${key}=${value}`)).join("&")}`;
+}
+
+/** @param {string} id */
+export const linkToMatch = (id) => `#match=${encodeURIComponent(id)}`;
+
+/** @param {string} code */
+export const linkToInvite = (code) => `#invite=${encodeURIComponent(code)}`;
+
+/** @param {string} hash */
+export const fullAddress = (hash) => new URL(hash, location.href).href;

@@ -1,0 +1,141 @@
+// Wires the page together. Anything that changes calls `changed`, and everything is then drawn from
+// the table as it stands.
+
+import { Server } from "./api/server.js";
+import { Board } from "./board/board.js";
+import { button, byId } from "./dom.js";
+import { HostedGame } from "./game/hosted.js";
+import { fullAddress } from "./game/link.js";
+import { LocalGame } from "./game/local.js";
+import { copyButton } from "./panels/clipboard.js";
+import { Hints } from "./panels/hints.js";
+import { Lobby } from "./panels/lobby.js";
+import { MatchPanel } from "./panels/match.js";
+import { Moves } from "./panels/moves.js";
+import { Notices } from "./panels/notices.js";
+import { RequestPanel } from "./panels/request.js";
+import { Scoreboard } from "./panels/scoreboard.js";
+import { Settings } from "./panels/settings.js";
+import { Table } from "./table.js";
+
+/** @type {Record<string, string>} The button that each key presses while the board has the focus. */
+const SHORTCUTS = {
+  n: "new-game",
+  u: "undo",
+  h: "hints",
+  r: "review",
+  "[": "step-back",
+  "]": "step-forward",
+};
+
+let drawingDue = false;
+
+function changed() {
+  if (drawingDue) return;
+  drawingDue = true;
+  queueMicrotask(() => {
+    drawingDue = false;
+    draw();
+  });
+}
+
+const server = new Server(changed);
+const notices = new Notices(server);
+
+/** @type {import("./api/tasks.js").Observer} */
+const observer = {
+  changed,
+  failed: (error, retry) => notices.report("The request failed.", error, retry),
+};
+
+const table = new Table(server, observer, {
+  opened(game) {
+    notices.clear();
+    if (game instanceof LocalGame) settings.show(game.setup, game.description);
+    else lobby.cancel();
+  },
+  refused(title, error) {
+    notices.report(title, error);
+    if (table.game instanceof LocalGame) settings.show(table.game.setup, table.game.description);
+  },
+});
+
+const settings = new Settings(
+  (setup) => {
+    lobby.cancel();
+    table.openLocal(setup);
+  },
+  (setup) => {
+    if (table.changing) table.openLocal(setup);
+    else if (table.game instanceof LocalGame) table.game.setPlayers(setup);
+  },
+);
+
+const newGame = () => table.openLocal(settings.setup);
+const lobby = new Lobby(
+  server,
+  observer,
+  () => settings.setup.rules,
+  (opening) => table.openMatch(opening),
+);
+const board = new Board(play, changed);
+const scoreboard = new Scoreboard();
+const matchPanel = new MatchPanel(newGame, changed);
+const hints = new Hints();
+const moves = new Moves(() => table.study);
+const request = new RequestPanel(changed);
+const tools = {
+  newGame: button("new-game", newGame),
+  undo: button("undo", () => table.game?.undo()),
+  hints: button("hints", () => table.study?.toggleHints()),
+  review: button("review", () => table.study?.review()),
+  link: copyButton("copy-link", () => fullAddress(table.game?.link ?? "")),
+};
+
+/** @param {Cell} cell */
+function play(cell) {
+  const { game, study } = table;
+  if (!game || !study || table.changing) return;
+  if (study.lookingBack) study.show(game.state.ply);
+  else if (game.canMove) game.play(game.description.rules.gravity ? { column: cell.column } : cell);
+}
+
+function draw() {
+  table.catchUp();
+  notices.render();
+  const { game, study, changing } = table;
+  if (!game || !study) return;
+  const { description } = game;
+  const { state, analysis, helpAllowed } = study;
+  const hosted = game instanceof HostedGame ? game : null;
+  const canMove = game.canMove && !changing && !study.lookingBack;
+
+  document.body.dataset.mode = hosted ? "match" : "local";
+  byId("stage").setAttribute("aria-busy", String(changing || (game.yourTurn && !game.canMove)));
+  board.render({ description, state, canMove, analysis, review: study.reviews?.[state.ply - 1] });
+  scoreboard.render(game, study);
+  lobby.render(description.matchesEnabled);
+  matchPanel.render(hosted);
+  hints.render(description.rules, study);
+  moves.render(game, study);
+  request.render(game.exchanges, state.ply, !!server.token);
+  tools.newGame.update({ shown: !hosted });
+  tools.undo.update({
+    shown: !hosted || hosted.againstComputer,
+    enabled: game.canUndo && !changing,
+  });
+  tools.hints.update({ enabled: helpAllowed, pressed: study.hintsWanted && helpAllowed });
+  tools.review.update({ enabled: helpAllowed && game.state.ply > 0 && !study.reviewing });
+  tools.link.update({});
+  byId("review").classList.toggle("suggested", game.over && game.state.ply > 0 && !study.reviews);
+}
+
+byId("stage").addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
+  const id = SHORTCUTS[key.toLowerCase()];
+  if (id && !ctrlKey && !metaKey && !altKey && !byId(id).hidden) byId(id).click();
+});
+addEventListener("popstate", () => {
+  lobby.cancel();
+  table.followAddress();
+});
+table.followAddress();

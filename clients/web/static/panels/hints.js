@@ -1,0 +1,75 @@
+// The threats in words, and every move's value.
+
+import { byId, changeDetector, html, setText } from "../dom.js";
+import { cellName, counted, moveName, sideName, valueWords } from "../game/words.js";
+
+/** @import {Study} from "../game/study.js" */
+
+/**
+ * @param {Rules} rules
+ * @param {Threats} threats
+ */
+function threatSentences(rules, { wins, blocks, floating, doubleThreats, avoid }) {
+  const normal = rules.goal === "GOAL_NORMAL";
+  const moves = (/** @type {Cell[]} */ cells) =>
+    cells.map((cell) => moveName(rules, cell)).join(", ");
+  /** @type {[string, string][]} */
+  const sentences = [
+    ["Wins now", moves(wins.map(({ cell }) => cell))],
+    ["Must be blocked", moves(blocks.map(({ cell }) => cell))],
+    ["Makes a double threat", moves(doubleThreats)],
+    [normal ? "Sits under a threat" : "Makes a line, and loses", moves(avoid)],
+    .../** @type {Side[]} */ (["SIDE_FIRST", "SIDE_SECOND"]).map((side) => {
+      const cells = floating
+        .filter((threat) => threat.side === side)
+        .map(({ cell }) => cellName(rules, cell));
+      const label = `${sideName(rules, side)} ${normal ? "waits for" : "must keep out of"}`;
+      return /** @type {[string, string]} */ ([label, cells.join("; ")]);
+    }),
+  ];
+  return sentences.filter(([, cells]) => cells);
+}
+
+export class Hints {
+  #changed = changeDetector();
+
+  /**
+   * @param {Rules} rules
+   * @param {Study} study
+   */
+  render(rules, { hintsWanted, helpAllowed, analysis, state }) {
+    byId("hints-panel").hidden = !hintsWanted || !helpAllowed;
+    const over = !state.legalMoves.length;
+    if (!this.#changed(rules, analysis, over)) return;
+    const progress =
+      analysis &&
+      `depth ${analysis.stats.depth} · ${counted(Number(analysis.stats.nodes), "node")}`;
+    setText(byId("hints-progress"), progress ?? "");
+    byId("hints-panel").setAttribute("aria-busy", String(!over && !analysis?.final));
+    setText(
+      byId("hints-note"),
+      over
+        ? "The game is over. Step back to see hints."
+        : analysis
+          ? ""
+          : "Waiting for the next position…",
+    );
+    byId("threats").replaceChildren(
+      ...(analysis?.threats ? threatSentences(rules, analysis.threats) : []).map(([label, cells]) =>
+        html("li", {}, html("strong", {}, `${label}: `), cells),
+      ),
+    );
+    byId("candidates").replaceChildren(
+      ...(analysis?.candidates ?? []).map(({ move, evaluation }) => {
+        const { kind, full } = valueWords(evaluation);
+        return html(
+          "li",
+          { class: kind },
+          html("span", {}, moveName(rules, move)),
+          html("progress", { max: 2, value: 1 + evaluation.estimate, "aria-hidden": "true" }),
+          html("span", {}, full),
+        );
+      }),
+    );
+  }
+}

@@ -1,0 +1,98 @@
+// What a player can do in a hosted match, besides moving.
+
+import { button, byId, setText } from "../dom.js";
+import { fullAddress, linkToInvite } from "../game/link.js";
+import { otherSide } from "../game/positions.js";
+import { copyButton } from "./clipboard.js";
+
+/** @import {HostedGame} from "../game/hosted.js" */
+
+/** @param {HostedGame} game */
+function situation(game) {
+  const { match, yourSide } = game;
+  if (!yourSide) return "You are watching.";
+  const yours = game.seat(yourSide);
+  const theirs = game.seat(otherSide(yourSide));
+  if (match.inviteCode) return "Send this link to a friend. The clock starts when they open it.";
+  if (match.drawOfferedBy === yourSide) return "You offered a draw.";
+  if (match.drawOfferedBy === otherSide(yourSide)) return "Your opponent offers a draw.";
+  if (theirs.wantsRematch) return "Your opponent wants a rematch.";
+  if (yours.wantsRematch) return "You asked for a rematch.";
+  if (theirs.standIn) return "Nobody came, so the computer stands in.";
+  return game.playing && match.moveTime
+    ? `You have ${parseFloat(match.moveTime)} seconds for each move.`
+    : "";
+}
+
+export class MatchPanel {
+  /** @type {HostedGame | null} */
+  #game = null;
+  #confirmingResignation = false;
+  #buttons;
+
+  /**
+   * @param {() => void} leave
+   * @param {() => void} changed
+   */
+  constructor(leave, changed) {
+    const confirming = (/** @type {boolean} */ now, /** @type {string} */ focus) => {
+      this.#confirmingResignation = now;
+      this.render(this.#game);
+      byId(focus).focus();
+      changed();
+    };
+    const invite = byId("invite-link", HTMLInputElement);
+    invite.addEventListener("focus", () => invite.select());
+    copyButton("copy-invite", () => invite.value);
+    this.#buttons = {
+      withdraw: button("withdraw", () => this.#game?.resign()),
+      offer: button("offer-draw", () => this.#game?.offerDraw()),
+      accept: button("accept-draw", () => this.#game?.answerDraw(true)),
+      decline: button("decline-draw", () => this.#game?.answerDraw(false)),
+      resign: button("resign", () => confirming(true, "play-on")),
+      confirm: button("confirm-resign", () => this.#game?.resign()),
+      playOn: button("play-on", () => confirming(false, "resign")),
+      rematch: button("rematch", () => this.#game?.rematch()),
+      leave: button("leave", leave),
+    };
+  }
+
+  /** @param {HostedGame | null} game */
+  render(game) {
+    if (game !== this.#game || !game?.playing) this.#confirmingResignation = false;
+    this.#game = game;
+    byId("match-panel").hidden = !game;
+    if (!game) return;
+    const { match, yourSide, rules } = game;
+    const confirming = this.#confirmingResignation;
+    const chosen = (/** @type {string} */ value) =>
+      document
+        .querySelector(`#settings [value="${CSS.escape(value)}"]`)
+        ?.parentElement?.textContent?.trim();
+    const facts = [chosen(rules.game), `${rules.width} × ${rules.height}`, chosen(rules.topology)];
+    setText(byId("match-rules"), facts.join(" · "));
+    setText(byId("match-note"), confirming ? "Resign this game?" : situation(game));
+    byId("invite").hidden = !match.inviteCode;
+    const invite = byId("invite-link", HTMLInputElement);
+    const link = match.inviteCode && fullAddress(linkToInvite(match.inviteCode));
+    if (invite.value !== link) invite.value = link;
+
+    const enabled = !game.busy;
+    const seated = game.playing && !!yourSide && !confirming;
+    const offered = seated && match.drawOfferedBy === otherSide(yourSide);
+    const { withdraw, offer, accept, decline, resign, confirm, playOn, rematch, leave } =
+      this.#buttons;
+    withdraw.update({ shown: !!match.inviteCode, enabled });
+    offer.update({
+      shown: seated && !offered && !game.againstComputer,
+      enabled: enabled && match.drawOfferedBy !== yourSide,
+    });
+    accept.update({ shown: offered, enabled });
+    decline.update({ shown: offered, enabled });
+    resign.update({ shown: seated && !offered });
+    confirm.update({ shown: confirming, enabled });
+    playOn.update({ shown: confirming });
+    rematch.update({ shown: !!yourSide && match.status === "MATCH_STATUS_FINISHED", enabled });
+    leave.update({ shown: game.over || !yourSide });
+  }
+}

@@ -1,0 +1,65 @@
+// The server's condition, and what went wrong.
+
+import { button, byId, setText } from "../dom.js";
+
+/** @import {Server} from "../api/server.js" */
+
+const TROUBLES = {
+  away: "The server is away. Trying again…",
+  busy: "The server is busy. Trying again…",
+  locked: "",
+};
+
+export class Notices {
+  /** @type {(() => void) | undefined} */
+  #retry;
+  #retryButton = button("problem-retry", () => {
+    const retry = this.#retry;
+    this.clear();
+    retry?.();
+  });
+  #server;
+
+  /** @param {Server} server */
+  constructor(server) {
+    this.#server = server;
+    button("problem-dismiss", () => this.clear());
+    byId("token-form").addEventListener("submit", (event) => {
+      event.preventDefault();
+      const input = byId("token", HTMLInputElement);
+      server.useToken(input.value.trim());
+      input.value = "";
+    });
+  }
+
+  /**
+   * @param {string} title
+   * @param {unknown} error
+   * @param {() => void} [retry]
+   */
+  report(title, error, retry) {
+    this.#retry = retry;
+    this.#retryButton.update({ shown: !!retry });
+    byId("problem").hidden = false;
+    setText(byId("problem-title"), title);
+    setText(byId("problem-text"), error instanceof Error ? error.message : String(error));
+  }
+
+  clear() {
+    this.#retry = undefined;
+    byId("problem").hidden = true;
+  }
+
+  render() {
+    const { trouble, token } = this.#server;
+    setText(byId("trouble"), trouble ? TROUBLES[trouble] : "");
+    const form = byId("token-form");
+    const appears = form.hidden && trouble === "locked";
+    form.hidden = trouble !== "locked";
+    setText(
+      byId("token-label"),
+      token ? "The server refused that token." : "This server wants a bearer token.",
+    );
+    if (appears) byId("token").focus();
+  }
+}

@@ -1,0 +1,81 @@
+// Above and below the board: the players, their clock, how the game stands and how edges are glued.
+
+import { stoneIcon } from "../board/stones.js";
+import { byId, changeDetector, setText } from "../dom.js";
+import { comment, lastMoveSentence, playerName } from "../game/commentary.js";
+import { HostedGame } from "../game/hosted.js";
+import { SIDES, stoneOf } from "../game/positions.js";
+import { counted, sideName } from "../game/words.js";
+
+/** @import {Game} from "../game/hosted.js" */
+/** @import {Study} from "../game/study.js" */
+
+const SHORT_OF_TIME_S = 10;
+const TICK_MS = 200;
+const IDS = { SIDE_FIRST: "first", SIDE_SECOND: "second" };
+
+/** @param {number} seconds */
+function clockText(seconds) {
+  const whole = Math.ceil(seconds);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+export class Scoreboard {
+  #rulesChanged = changeDetector();
+  /** @type {number | undefined} */
+  #tick;
+
+  /**
+   * @param {Game} game
+   * @param {Study} study
+   */
+  render(game, study) {
+    if (this.#rulesChanged(game.description)) this.#showRules(game.description);
+    const { headline, detail } = comment(game, study);
+    setText(byId("headline"), headline);
+    setText(byId("detail"), game.refusal || detail);
+    byId("detail").classList.toggle("refusal", !!game.refusal);
+    const spoken = `${lastMoveSentence(game, study.state)} ${headline}. ${game.over || study.lookingBack ? detail : ""}`;
+    setText(byId("announcer"), game.refusal || spoken.trim());
+    const live = game instanceof HostedGame;
+    document.title = live ? `${headline} · inarow` : "inarow playground";
+    for (const side of SIDES) {
+      setText(byId(`${IDS[side]}-player`), playerName(game, side));
+      const toMove = (live ? game.playing : !game.over) && study.state.toMove === side;
+      byId(IDS[side]).classList.toggle("to-move", toMove);
+    }
+    this.#showClock(game);
+  }
+
+  /** @param {Description} description */
+  #showRules({ rules, leftRight, topBottom, lineCount, version }) {
+    for (const side of SIDES) {
+      byId(`${IDS[side]}-stone`).replaceChildren(stoneIcon(rules, stoneOf(rules, side)));
+      setText(byId(`${IDS[side]}-name`), sideName(rules, side));
+    }
+    for (const [id, gluing, meeting] of [
+      ["left-right", leftRight, "Left meets right"],
+      ["top-bottom", topBottom, "Top meets bottom"],
+    ]) {
+      byId(id).hidden = gluing === "GLUING_WALL";
+      setText(byId(`${id}-text`), gluing === "GLUING_MIRRORED" ? `${meeting}, mirrored` : meeting);
+    }
+    setText(byId("line-count"), counted(lineCount, "possible line"));
+    setText(byId("version"), `v${version}`);
+  }
+
+  /** @param {Game} game */
+  #showClock(game) {
+    clearTimeout(this.#tick);
+    const seconds = game instanceof HostedGame ? game.secondsLeft : null;
+    for (const side of SIDES) {
+      const clock = byId(`${IDS[side]}-clock`);
+      clock.hidden = seconds === null || game.state.toMove !== side;
+      setText(clock, clockText(seconds ?? 0));
+      clock.classList.toggle("short", (seconds ?? 0) <= SHORT_OF_TIME_S);
+    }
+    const hurry = seconds !== null && seconds <= SHORT_OF_TIME_S && game.yourTurn;
+    setText(byId("clock-warning"), hurry ? "Your time is running out." : "");
+    if (seconds !== null) this.#tick = setTimeout(() => this.#showClock(game), TICK_MS);
+  }
+}
