@@ -10,9 +10,9 @@ from inarow_core.referee import Cell, Gluing, Goal, Line, Position, Rules, Segme
 
 EXAMPLES = {
     Topology.PLANE: "b2 c3 d4 e5",
-    Topology.CYLINDER: "f2 g3 a4 b5",
+    Topology.CYLINDER: "f1 g2 a3 b4",
     Topology.MOBIUS: "f1 g2 a4 b3",
-    Topology.TORUS: "b5 c6 d1 e2",
+    Topology.TORUS: "d5 e6 f1 g2",
     Topology.KLEIN: "a5 b6 e1 d2",
     Topology.PROJECTIVE: "e6 b1 a2 g4",
 }
