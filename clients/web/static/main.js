@@ -80,7 +80,7 @@ const lobby = new Lobby(
 );
 const board = new Board(play, changed);
 const scoreboard = new Scoreboard();
-const matchPanel = new MatchPanel(newGame, changed);
+const matchPanel = new MatchPanel(newGame);
 const hints = new Hints();
 const moves = new Moves(() => table.study);
 const request = new RequestPanel(changed);
@@ -97,7 +97,10 @@ function play(cell) {
   const { game, study } = table;
   if (!game || !study || table.changing) return;
   if (study.lookingBack) study.show(game.state.ply);
-  else if (game.canMove) game.play(game.description.rules.gravity ? { column: cell.column } : cell);
+  else if (game.canMove) {
+    notices.clear();
+    game.play(game.description.rules.gravity ? { column: cell.column } : cell);
+  }
 }
 
 function draw() {

@@ -30,6 +30,8 @@ export function pause(milliseconds, signal) {
 export class Lane {
   /** @type {AbortController | null} */
   #current = null;
+  /** Counts cancellations, so that a retry can tell that it has been overtaken. */
+  #turn = 0;
   #observer;
 
   /** @param {Observer} observer */
@@ -45,17 +47,20 @@ export class Lane {
   async run(task) {
     this.cancel();
     const controller = (this.#current = new AbortController());
+    const turn = this.#turn;
     this.#observer.changed();
     try {
       await task(controller.signal);
     } catch (error) {
-      if (!controller.signal.aborted) this.#observer.failed(error, () => this.run(task));
+      const retry = () => turn === this.#turn && this.run(task);
+      if (!controller.signal.aborted) this.#observer.failed(error, retry);
     }
     if (this.#current === controller) this.#current = null;
     this.#observer.changed();
   }
 
   cancel() {
+    this.#turn++;
     this.#current?.abort();
     this.#current = null;
   }

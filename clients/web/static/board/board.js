@@ -6,7 +6,7 @@ import { Controls } from "./controls.js";
 import { drawAdvice, drawHints, drawLines, drawPreview } from "./overlays.js";
 import { Scenery } from "./scenery.js";
 import { drawStone, skinOf } from "./stones.js";
-import { CELL, Tiling } from "./tiling.js";
+import { CELL, Tiling, straightRun } from "./tiling.js";
 
 const SMALL_SCREEN = matchMedia("(max-width: 600px)");
 const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
@@ -84,10 +84,7 @@ export class Board {
   #layOut(description, state) {
     const { rules } = description;
     const compact = SMALL_SCREEN.matches;
-    // The copies give way to the board on a phone, until a line needs them.
-    const crossed = state.lines.some((line) => line.segments.length > 1);
-    const usual = compact || rules.width * rules.height < 16 ? 1 : 2;
-    const reach = Math.max(usual, crossed ? Math.floor(rules.lineLength / 2) : 0);
+    const reach = reachFor(state, compact);
     if (this.#layoutChanged(description, reach, compact) || !this.#tiling) {
       this.#tiling = new Tiling(description, reach);
       const scenery = new Scenery(this.#tiling, compact);
@@ -123,6 +120,22 @@ export class Board {
         );
     }
   }
+}
+
+/**
+ * How far the copies run: less on a phone, where the board needs the room, but as far as any line.
+ * @param {GameState} state
+ * @param {boolean} compact
+ */
+function reachFor({ position, lines }, compact) {
+  const { width, height } = position.rules;
+  const side = Math.max(width, height);
+  const usual = compact || side < 4 ? 1 : side < 12 ? 2 : 3;
+  const spots = lines.flatMap(straightRun);
+  return Math.max(
+    usual,
+    ...spots.flatMap(({ column, row }) => [1 - column, column - width, 1 - row, row - height]),
+  );
 }
 
 /**

@@ -4,7 +4,7 @@ import { svg } from "../dom.js";
 import { sameCell, stoneAt, stoneOf } from "../game/positions.js";
 import { valueWords } from "../game/words.js";
 import { drawStone, skinOf } from "./stones.js";
-import { straightRuns } from "./tiling.js";
+import { straightRun } from "./tiling.js";
 
 /** @import {Tiling} from "./tiling.js" */
 
@@ -34,7 +34,7 @@ export function drawLines(tiling, state) {
   const stones = [];
   const strokes = [];
   for (const line of state.lines) {
-    const [run] = straightRuns(line);
+    const run = straightRun(line);
     const beyond = run.filter((spot) => !tiling.onBoard(spot));
     for (const spot of beyond) {
       const stone = drawStone(tiling.rules, stoneAt(state, line.cells[0]));
@@ -109,16 +109,14 @@ export function drawAdvice(tiling, { grade, best }) {
  * @param {Cell} cell
  */
 export function drawPreview(tiling, state, cell) {
-  return tiling
-    .spotsOf(cell)
-    .map((spot) =>
-      svg(
-        "g",
-        {
-          class: tiling.onBoard(spot) ? "preview" : "preview echo",
-          transform: tiling.moveTo(spot),
-        },
-        drawStone(tiling.rules, stoneOf(tiling.rules, state.toMove)),
-      ),
-    );
+  return tiling.spotsOf(cell).map((spot) =>
+    svg(
+      "g",
+      {
+        class: tiling.onBoard(spot) ? "preview" : "preview echo",
+        transform: tiling.moveTo(spot),
+      },
+      drawStone(tiling.rules, stoneOf(tiling.rules, state.toMove)),
+    ),
+  );
 }

@@ -59,7 +59,16 @@ export class Scenery {
     const extent = Math.max(this.#surface.width, this.#surface.height);
     this.#type = Math.min(56, extent / (compact ? 32 : 48));
     const margin = this.#namesCells ? 4 : 2 * this.#type;
-    this.view = grown(this.#surface, reachX ? 0 : margin, reachY ? 0 : margin);
+    const [left, below] = [reachX ? 6 : margin, reachY ? 6 : margin];
+    // Labels stand to the left and below. Only a large screen can spare the same again for symmetry.
+    const [right, above] = compact ? [6, 6] : [left, below];
+    const { x, y, width, height } = this.#surface;
+    this.view = {
+      x: x - left,
+      y: y - above,
+      width: width + left + right,
+      height: height + above + below,
+    };
   }
 
   /** What lies under the stones. */
@@ -88,7 +97,7 @@ export class Scenery {
       );
       group.append(svg("path", { class: "grid-lines", d: [...lines].join("") }));
     }
-    if (this.#namesCells) group.append(...spots.map((spot) => this.#cellLabel(spot)));
+
     return group;
   }
 
@@ -107,7 +116,8 @@ export class Scenery {
       group.append(svg("path", { class: "rack", d }));
     }
     if (this.#glued) group.append(...this.#veil(), ...this.#gluedEdges());
-    if (!this.#namesCells) group.append(this.#edgeLabels());
+    if (this.#namesCells) group.append(...spots.map((spot) => this.#cellLabel(spot)));
+    else group.append(this.#edgeLabels());
     return group;
   }
 
@@ -116,7 +126,8 @@ export class Scenery {
     const { x, y } = this.#tiling.centre(spot);
     const name = cellName(this.#tiling.rules, this.#tiling.cellAt(spot) ?? spot);
     const size = Math.max(8, 0.85 * this.#type);
-    return svg("text", { class: "cell-name", x: x - 39, y: y + 39, "font-size": size }, name);
+    const kind = this.#tiling.onBoard(spot) ? "cell-name" : "cell-name echo";
+    return svg("text", { class: kind, x: x - 38, y: y + 37, "font-size": size }, name);
   }
 
   #veil() {

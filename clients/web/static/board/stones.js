@@ -22,7 +22,7 @@ export function drawStone(rules, stone) {
   const skin = skinOf(rules);
   const group = svg("g", { class: `stone ${skin} ${stone === 1 ? "first" : "second"}` });
   if (skin !== "marks")
-    group.append(svg("circle", { class: "body", r: skin === "discs" ? 40 : 45 }));
+    group.append(svg("circle", { class: "body", r: skin === "discs" ? 40 : 44 }));
   if (skin === "discs") group.append(svg("circle", { class: "rim", r: 30 }));
   if (skin !== "pebbles") {
     const size = skin === "discs" ? 11 : 21;

@@ -93,26 +93,19 @@ function lengthOf({ start, end }) {
 }
 
 /**
- * A line as straight runs of spots, one through each of its stretches on the board. The first is
- * through its middle cell, so it leaves the board by no more than half its length.
+ * A line as one straight run of spots. Its middle cell stays on the board, so that it leaves the
+ * board by no more than half its length.
  * @param {Line} line
- * @returns {Spot[][]}
+ * @returns {Spot[]}
  */
-export function straightRuns({ cells, segments }) {
+export function straightRun({ cells, segments }) {
   const middle = Math.floor(cells.length / 2);
-  /** @type {Spot[][]} */
-  const runs = [];
   let before = 0;
-  for (const segment of segments) {
-    const { start, columnStep, rowStep } = segment;
-    const run = cells.map((_, index) => ({
-      column: start.column + (index - before) * columnStep,
-      row: start.row + (index - before) * rowStep,
-    }));
-    const after = before + lengthOf(segment);
-    if (before <= middle && middle < after) runs.unshift(run);
-    else runs.push(run);
-    before = after;
-  }
-  return runs;
+  let index = 0;
+  while (before + lengthOf(segments[index]) <= middle) before += lengthOf(segments[index++]);
+  const { start, columnStep, rowStep } = segments[index];
+  return cells.map((_, at) => ({
+    column: start.column + (at - before) * columnStep,
+    row: start.row + (at - before) * rowStep,
+  }));
 }

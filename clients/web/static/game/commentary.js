@@ -1,7 +1,7 @@
 // Says who plays and how the game stands.
 
 import { HostedGame } from "./hosted.js";
-import { SIDES, movesOf, otherSide } from "./positions.js";
+import { SIDES, otherSide } from "./positions.js";
 import {
   GRADES,
   capitalized,
@@ -23,7 +23,7 @@ import {
  */
 export function playerName(game, side) {
   if (game instanceof HostedGame) {
-    if (game.match.status !== "MATCH_STATUS_PLAYING" && !seatsTaken(game)) return "";
+    if (!seatsTaken(game)) return "";
     if (game.seat(side).occupant === "OCCUPANT_AI") return "Computer";
     return !game.yourSide ? "" : side === game.yourSide ? "You" : "Opponent";
   }
@@ -110,7 +110,11 @@ export function comment(game, study) {
       detail: review ? reviewSentence(rules, review) : "An earlier position.",
     };
   }
-  const detail = goalSentence(rules);
+  const offered =
+    game instanceof HostedGame &&
+    game.yourSide &&
+    game.match.drawOfferedBy === otherSide(game.yourSide);
+  const detail = offered ? "Your opponent offers a draw." : goalSentence(rules);
   const status = game instanceof HostedGame ? game.match.status : "";
   if (status === "MATCH_STATUS_WAITING") return { headline: "Waiting for a friend", detail };
   if (status === "MATCH_STATUS_ABANDONED") {
@@ -130,6 +134,6 @@ export function comment(game, study) {
  */
 export function lastMoveSentence(game, state) {
   if (!state.lastMove) return "";
-  const side = SIDES[(movesOf(state).length - 1) % 2];
+  const side = SIDES[(state.ply - 1) % 2];
   return `${subject(game, side)} played ${moveName(game.description.rules, state.lastMove)}.`;
 }

@@ -88,7 +88,7 @@ export class LocalGame {
 
   /** The last earlier ply at which the player was to move. */
   get #undoTarget() {
-    const before = (this.#undoingTo ?? this.state.ply) - 1;
+    const before = ((this.#lane.busy ? this.#undoingTo : null) ?? this.state.ply) - 1;
     return this.yourSide && SIDES[before % 2] !== this.yourSide ? before - 1 : before;
   }
 
@@ -112,6 +112,7 @@ export class LocalGame {
 
   /** @param {Partial<Cell>} move */
   play(move) {
+    this.#undoingTo = null;
     const request = { position: positionAt(this.rules, this.state), move };
     this.#lane.run(async (signal) => {
       if (this.yourTurn) {
@@ -128,7 +129,6 @@ export class LocalGame {
     const position = positionAt(this.rules, this.state, ply);
     this.#lane.run(async (signal) => {
       const exchange = await this.#server.call("EngineService/GetState", { position }, signal);
-      this.#undoingTo = null;
       this.#advance(exchange);
     });
   }

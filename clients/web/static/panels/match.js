@@ -1,6 +1,6 @@
 // What a player can do in a hosted match, besides moving.
 
-import { button, byId, setText } from "../dom.js";
+import { button, byId, changeDetector, setText } from "../dom.js";
 import { fullAddress, linkToInvite } from "../game/link.js";
 import { otherSide } from "../game/positions.js";
 import { copyButton } from "./clipboard.js";
@@ -28,18 +28,15 @@ export class MatchPanel {
   /** @type {HostedGame | null} */
   #game = null;
   #confirmingResignation = false;
+  #stageChanged = changeDetector();
   #buttons;
 
-  /**
-   * @param {() => void} leave
-   * @param {() => void} changed
-   */
-  constructor(leave, changed) {
+  /** @param {() => void} leave */
+  constructor(leave) {
     const confirming = (/** @type {boolean} */ now, /** @type {string} */ focus) => {
       this.#confirmingResignation = now;
       this.render(this.#game);
       byId(focus).focus();
-      changed();
     };
     const invite = byId("invite-link", HTMLInputElement);
     invite.addEventListener("focus", () => invite.select());
@@ -77,6 +74,7 @@ export class MatchPanel {
     const link = match.inviteCode && fullAddress(linkToInvite(match.inviteCode));
     if (invite.value !== link) invite.value = link;
 
+    const focused = document.activeElement;
     const enabled = !game.busy;
     const seated = game.playing && !!yourSide && !confirming;
     const offered = seated && match.drawOfferedBy === otherSide(yourSide);
@@ -94,5 +92,14 @@ export class MatchPanel {
     playOn.update({ shown: confirming });
     rematch.update({ shown: !!yourSide && match.status === "MATCH_STATUS_FINISHED", enabled });
     leave.update({ shown: game.over || !yourSide });
+
+    if (this.#stageChanged(match.id, match.status) && yourSide && !game.over) {
+      // On a phone the invite and the board are a screen apart, and the clock does not wait.
+      if (game.playing) scrollTo(0, 0);
+      const next = game.playing ? '[role="gridcell"][tabindex="0"]' : "#copy-invite";
+      /** @type {HTMLElement | null} */ (document.querySelector(next))?.focus();
+    } else if (focused instanceof HTMLElement && focused.closest("#match-panel [hidden]")) {
+      byId("match-note").focus({ preventScroll: true });
+    }
   }
 }
