@@ -51,7 +51,8 @@ class MatchSettings(BaseModel):
         1000, ge=1, description="Players who may wait for a random opponent on this server."
     )
     oidc_issuer: str | None = Field(
-        None, description="OpenID Connect issuer for rated play, such as https://accounts.google.com."
+        None,
+        description="OpenID Connect issuer for rated play, such as https://accounts.google.com.",
     )
     oidc_audience: str | None = Field(
         None, description="The client ID that ID tokens must be issued to."

@@ -1,0 +1,93 @@
+"""One version of a match, as an immutable value. Times are milliseconds since the Unix epoch."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from inarow_core import Level, Outcome, Position, Side
+
+
+class Status(IntEnum):
+    WAITING = 1
+    PLAYING = 2
+    FINISHED = 3
+    ABANDONED = 4
+
+
+class EndReason(IntEnum):
+    LINE = 1
+    FULL_BOARD = 2
+    TIME = 3
+    RESIGNATION = 4
+    AGREEMENT = 5
+
+
+class Seat(NamedTuple):
+    """A person has a token hash, the AI has a level, and an empty seat has neither."""
+
+    token_hash: str | None = None
+    player_id: str | None = None
+    ai_level: Level | None = None
+    stand_in: bool = False
+    rating: int | None = None
+    rating_change: int | None = None
+    draw_offers: int = 0
+    wants_rematch: bool = False
+
+
+class MatchRecord(NamedTuple):
+    id: str
+    version: int
+    status: Status
+    position: Position
+    first: Seat
+    second: Seat
+    created_at: int
+    changed_at: int
+    rated: bool = False
+    move_time: int | None = None
+    # When time alone changes the match: the invite expires, the side to move loses, an idle game
+    # against the AI is abandoned, or a request for a rematch lapses.
+    deadline: int | None = None
+    invite_hash: str | None = None
+    draw_offered_by: Side | None = None
+    undo_count: int = 0
+    outcome: Outcome | None = Outcome.ONGOING
+    end_reason: EndReason | None = None
+    next_match_id: str | None = None
+
+    def seat(self, side: Side) -> Seat:
+        return self.first if side is Side.FIRST else self.second
+
+    def with_seat(self, side: Side, seat: Seat) -> "MatchRecord":
+        return self._replace(first=seat) if side is Side.FIRST else self._replace(second=seat)
+
+    def side_of(self, token_hash: str) -> Side | None:
+        if token_hash == self.first.token_hash:
+            return Side.FIRST
+        return Side.SECOND if token_hash == self.second.token_hash else None
+
+    @property
+    def against_ai(self) -> bool:
+        return self.first.ai_level is not None or self.second.ai_level is not None
+
+    @property
+    def ai_to_move(self) -> bool:
+        side = self.position.to_move
+        return (
+            self.status is Status.PLAYING
+            and side is not None
+            and self.seat(side).ai_level is not None
+        )
+
+    @property
+    def is_open(self) -> bool:
+        return self.status is Status.WAITING or self.status is Status.PLAYING
+
+    @property
+    def is_final(self) -> bool:
+        """Nothing can change it any more."""
+        return self.status is Status.ABANDONED or self.next_match_id is not None
+
+
+def other(side: Side) -> Side:
+    return Side.SECOND if side is Side.FIRST else Side.FIRST

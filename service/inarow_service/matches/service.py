@@ -1,0 +1,255 @@
+"""MatchService, free of any transport. A handler checks and converts, calls, and converts."""
+
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+from typing import Protocol, TypeAlias, TypeVar
+
+from inarow.v1 import match_pb2 as api
+from inarow_core import Level, Rules, Side
+from inarow_service.call import Call
+from inarow_service.conversion import (
+    cell_from_proto,
+    enum_from_proto,
+    rules_from_proto,
+    seconds_from_proto,
+)
+from inarow_service.errors import invalid_argument
+from inarow_service.matches import credentials
+from inarow_service.matches.credentials import Receipt, checked_match_id, new_id, receipt_for
+from inarow_service.matches.identity import Issuer
+from inarow_service.matches.keeper import Keeper
+from inarow_service.matches.pairing import Lobby, Wish, in_random_order
+from inarow_service.matches.record import MatchRecord, Seat
+from inarow_service.matches.refusals import refusal
+from inarow_service.matches.settings import MAX_MOVE_TIME
+from inarow_service.matches.snapshot import Snapshot, Viewer, write_time
+from inarow_service.matches.store.codec import rules_key
+from inarow_service.matches.store.ratings import read_standing
+from inarow_service.matches.watching import Gallery
+
+_MIN_MOVE_TIME = 1.0
+
+
+class _SeatedRequest(Protocol):
+    match_id: str
+    seat_token: str
+    request_id: str
+
+
+class _MatchResponse(Protocol):
+    @property
+    def match(self) -> api.Match: ...
+
+
+_Response = TypeVar("_Response", bound=_MatchResponse)
+_SeatedStep: TypeAlias = Callable[[MatchRecord, Side, int], MatchRecord]
+
+
+class MatchService:
+    """The "meaning" of a request below is hashed into its stored receipt, so its text is fixed."""
+
+    def __init__(
+        self, keeper: Keeper, lobby: Lobby, gallery: Gallery, issuer: Issuer | None, move_time: int
+    ) -> None:
+        self._keeper = keeper
+        self._machine = keeper.machine
+        self._database = keeper.database
+        self._lobby = lobby
+        self._gallery = gallery
+        self._issuer = issuer
+        self._move_time = move_time
+
+    def begin_shutdown(self) -> None:
+        """Ends streams and waits with UNAVAILABLE, so that their clients go to another replica."""
+        self._gallery.close()
+        self._lobby.close()
+
+    async def create_match(
+        self, request: api.CreateMatchRequest, call: Call
+    ) -> api.CreateMatchResponse:
+        viewer = Viewer.holding(request.seat_token)
+        rules = rules_from_proto(request.rules)
+        seat = await self._seat(viewer, request.id_token, rated=request.invite.rated)
+        if request.HasField("ai"):
+            match, meaning = self._match_with_ai(request.ai, rules, seat)
+        else:
+            match, meaning = self._match_with_friend(request.invite, rules, seat, viewer)
+        receipt = _opening_receipt(seat, request.request_id, f"{meaning} {rules_key(rules)}")
+        snapshot = await self._keeper.create(match, receipt)
+        return self._answer(api.CreateMatchResponse(), snapshot, viewer)
+
+    async def join_match(self, request: api.JoinMatchRequest, call: Call) -> api.JoinMatchResponse:
+        viewer = Viewer.holding(request.seat_token)
+        invite_hash = credentials.hash_invite_code(request.invite_code)
+        seat = await self._seat(viewer, request.id_token, rated=False)
+        receipt = _opening_receipt(seat, request.request_id, f"join {invite_hash}")
+        match_id = await self._database.run(self._keeper.table.invited_to(invite_hash))
+        snapshot = await self._keeper.change(
+            match_id, lambda match, now: self._machine.join(match, seat, now), receipt
+        )
+        return self._answer(api.JoinMatchResponse(), snapshot, viewer)
+
+    async def find_match(self, request: api.FindMatchRequest, call: Call) -> api.FindMatchResponse:
+        viewer = Viewer.holding(request.seat_token)
+        rules = rules_from_proto(request.rules)
+        level = enum_from_proto(Level, request.ai_level, "ai_level") or Level.NORMAL
+        seat = await self._seat(viewer, request.id_token, rated=request.rated)
+        wish = Wish(rules, request.rated, level if request.allow_ai else None)
+        meaning = f"find {request.rated:d} {wish.stand_in or 0:d} {rules_key(rules)}"
+        receipt = _opening_receipt(seat, request.request_id, meaning)
+        snapshot = await self._lobby.find(seat, wish, receipt)
+        return self._answer(api.FindMatchResponse(), snapshot, viewer)
+
+    async def get_match(self, request: api.GetMatchRequest, call: Call) -> api.GetMatchResponse:
+        viewer = Viewer.holding(request.seat_token) if request.seat_token else None
+        snapshot = await self._keeper.read(checked_match_id(request.match_id))
+        if viewer is not None:
+            viewer.side_in(snapshot.record)
+        return self._answer(api.GetMatchResponse(), snapshot, viewer)
+
+    async def watch_match(
+        self, request: api.WatchMatchRequest, call: Call
+    ) -> AsyncGenerator[api.WatchMatchResponse]:
+        viewer = Viewer.holding(request.seat_token) if request.seat_token else None
+        match_id = checked_match_id(request.match_id)
+        if request.after_version < 0:
+            raise invalid_argument("after_version", "BAD_VERSION", "must be 0 or more.")
+        after_version = request.after_version if request.HasField("after_version") else None
+        async with aclosing(self._gallery.watch(match_id, viewer, after_version)) as changes:
+            async for snapshot in changes:
+                response = api.WatchMatchResponse()
+                now = self._database.now()
+                write_time(response.server_time, now)
+                if snapshot is not None:
+                    snapshot.write(response.match, viewer, now)
+                yield response
+
+    async def submit_move(
+        self, request: api.SubmitMoveRequest, call: Call
+    ) -> api.SubmitMoveResponse:
+        if not request.HasField("move"):
+            raise invalid_argument("move", "MOVE_MISSING", "a move is required. Give its cell.")
+        cell, ply, undos = cell_from_proto(request.move), request.ply, request.undo_count
+        return await self._change(
+            request,
+            f"move {cell.column} {cell.row} {ply} {undos}",
+            lambda match, side, now: self._machine.move(match, side, cell, ply, undos, now),
+            api.SubmitMoveResponse,
+        )
+
+    async def undo_move(self, request: api.UndoMoveRequest, call: Call) -> api.UndoMoveResponse:
+        ply, undos = request.ply, request.undo_count
+        return await self._change(
+            request,
+            f"undo {ply} {undos}",
+            lambda match, side, now: self._machine.undo(match, side, ply, undos, now),
+            api.UndoMoveResponse,
+        )
+
+    async def resign(self, request: api.ResignRequest, call: Call) -> api.ResignResponse:
+        return await self._change(request, "resign", self._machine.resign, api.ResignResponse)
+
+    async def offer_draw(self, request: api.OfferDrawRequest, call: Call) -> api.OfferDrawResponse:
+        return await self._change(request, "offer", self._machine.offer_draw, api.OfferDrawResponse)
+
+    async def answer_draw(
+        self, request: api.AnswerDrawRequest, call: Call
+    ) -> api.AnswerDrawResponse:
+        return await self._change(
+            request,
+            "accept" if request.accept else "decline",
+            lambda match, side, now: self._machine.answer_draw(match, side, request.accept, now),
+            api.AnswerDrawResponse,
+        )
+
+    async def rematch(self, request: api.RematchRequest, call: Call) -> api.RematchResponse:
+        return await self._change(
+            request,
+            "rematch",
+            lambda match, side, now: self._machine.rematch(match, side, new_id(), now),
+            api.RematchResponse,
+        )
+
+    async def get_rating(self, request: api.GetRatingRequest, call: Call) -> api.GetRatingResponse:
+        rules = rules_from_proto(request.rules)
+        if request.HasField("id_token"):
+            player_id = await self._sign_in(request.id_token)
+        else:
+            player_id = credentials.checked_player_id(request.player_id)
+        standing = await self._database.run(read_standing(player_id, rules))
+        return api.GetRatingResponse(player_id=player_id, **standing._asdict())
+
+    async def _change(
+        self, request: _SeatedRequest, meaning: str, step: _SeatedStep, response: type[_Response]
+    ) -> _Response:
+        viewer = Viewer.holding(request.seat_token)
+        receipt = receipt_for(viewer.token_hash, request.request_id, meaning)
+        snapshot = await self._keeper.change(
+            checked_match_id(request.match_id),
+            lambda match, now: step(match, viewer.side_in(match), now),
+            receipt,
+        )
+        return self._answer(response(), snapshot, viewer)
+
+    def _answer(self, response: _Response, snapshot: Snapshot, viewer: Viewer | None) -> _Response:
+        snapshot.write(response.match, viewer, self._database.now())
+        return response
+
+    def _match_with_ai(
+        self, opponent: api.AiOpponent, rules: Rules, seat: Seat
+    ) -> tuple[MatchRecord, str]:
+        level = enum_from_proto(Level, opponent.level, "ai.level") or Level.PERFECT
+        side = enum_from_proto(Side, opponent.side, "ai.side") or Side.SECOND
+        ai = Seat(ai_level=level)
+        first, second = (ai, seat) if side is Side.FIRST else (seat, ai)
+        match = self._machine.start(new_id(), rules, first, second, self._database.now())
+        return match, f"ai {level:d} {side:d}"
+
+    def _match_with_friend(
+        self, invite: api.Invite, rules: Rules, seat: Seat, viewer: Viewer
+    ) -> tuple[MatchRecord, str]:
+        move_time = _chosen_move_time(invite)
+        match_id = new_id()
+        first, second = in_random_order(seat, Seat())
+        match = self._machine.start(
+            match_id,
+            rules,
+            first,
+            second,
+            self._database.now(),
+            move_time=move_time or self._move_time,
+            rated=invite.rated,
+            invite_hash=credentials.hash_invite_code(
+                credentials.invite_code(viewer.token, match_id)
+            ),
+        )
+        return match, f"invite {move_time or 0} {invite.rated:d}"
+
+    async def _seat(self, viewer: Viewer, id_token: str, *, rated: bool) -> Seat:
+        player_id = await self._sign_in(id_token) if id_token or rated else None
+        return Seat(viewer.token_hash, player_id)
+
+    async def _sign_in(self, id_token: str) -> str:
+        if self._issuer is None:
+            raise refusal(
+                "SIGN_IN_DISABLED",
+                "This server has no sign-in. Leave out id_token and rated, or start it with "
+                "--oidc-issuer and --oidc-audience.",
+            )
+        if not id_token:
+            raise refusal("ID_TOKEN_REQUIRED", "id_token: it is missing; ratings need sign-in.")
+        return await self._issuer.player_id(id_token)
+
+
+def _opening_receipt(seat: Seat, request_id: str, meaning: str) -> Receipt:
+    assert seat.token_hash is not None
+    return receipt_for(seat.token_hash, request_id, f"{meaning} {seat.player_id or ''}", True)
+
+
+def _chosen_move_time(invite: api.Invite) -> int | None:
+    if not invite.HasField("move_time"):
+        return None
+    seconds = seconds_from_proto(invite.move_time, "invite.move_time")
+    if not _MIN_MOVE_TIME <= seconds <= MAX_MOVE_TIME:
+        raise invalid_argument("invite.move_time", "BAD_DURATION", "must be from 1 s to 24 h.")
+    return round(seconds * 1000)

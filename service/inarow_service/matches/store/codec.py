@@ -1,0 +1,115 @@
+"""How a match is stored: as one JSON object, in which enums go by name and unset keys are absent.
+
+Stores outlive releases. Keys may be added, but none may be renamed or change its meaning.
+"""
+
+import json
+from functools import lru_cache
+from typing import Any
+
+from inarow_core import GameKind, Goal, Level, Outcome, Position, Rules, Side, Topology
+from inarow_service.matches.record import EndReason, MatchRecord, Seat, Status
+
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+@lru_cache(maxsize=1024)
+def rules_key(rules: Rules) -> str:
+    """The same for all rules that make the same game, whichever preset they started from."""
+    return (
+        f"{rules.width}x{rules.height} {rules.line_length}"
+        f" {'gravity' if rules.gravity else 'free'} {'exact' if rules.exact_length else 'any'}"
+        f" {rules.topology.name} {rules.goal.name}"
+    )
+
+
+def encode(match: MatchRecord) -> str:
+    rules = match.position.rules
+    fields = {
+        "status": match.status.name,
+        "game": rules.game.name,
+        "rules": rules_key(rules),
+        "moves": match.position.moves,
+        "first": _encode_seat(match.first),
+        "second": _encode_seat(match.second),
+        "created_at": match.created_at,
+        "changed_at": match.changed_at,
+        "rated": match.rated or None,
+        "move_time": match.move_time,
+        "deadline": match.deadline,
+        "invite_hash": match.invite_hash,
+        "draw_offered_by": match.draw_offered_by and match.draw_offered_by.name,
+        "undo_count": match.undo_count or None,
+        "outcome": match.outcome and match.outcome.name,
+        "end_reason": match.end_reason and match.end_reason.name,
+        "next_match_id": match.next_match_id,
+    }
+    return _to_json({key: value for key, value in fields.items() if value is not None})
+
+
+def decode(match_id: str, version: int, text: str) -> MatchRecord:
+    fields = json.loads(text)
+    return MatchRecord(
+        id=match_id,
+        version=version,
+        status=Status[fields["status"]],
+        position=Position.from_moves(
+            fields["moves"], _decode_rules(fields["game"], fields["rules"])
+        ),
+        first=_decode_seat(fields["first"]),
+        second=_decode_seat(fields["second"]),
+        created_at=fields["created_at"],
+        changed_at=fields["changed_at"],
+        rated=fields.get("rated", False),
+        move_time=fields.get("move_time"),
+        deadline=fields.get("deadline"),
+        invite_hash=fields.get("invite_hash"),
+        draw_offered_by=Side[name] if (name := fields.get("draw_offered_by")) else None,
+        undo_count=fields.get("undo_count", 0),
+        outcome=Outcome[name] if (name := fields.get("outcome")) else None,
+        end_reason=EndReason[name] if (name := fields.get("end_reason")) else None,
+        next_match_id=fields.get("next_match_id"),
+    )
+
+
+@lru_cache(maxsize=1024)
+def _decode_rules(game: str, key: str) -> Rules:
+    size, line_length, gravity, length, topology, goal = key.split()
+    width, height = size.split("x")
+    return Rules(
+        GameKind[game],
+        Topology[topology],
+        Goal[goal],
+        width=int(width),
+        height=int(height),
+        line_length=int(line_length),
+        gravity=gravity == "gravity",
+        exact_length=length == "exact",
+    )
+
+
+def _encode_seat(seat: Seat) -> dict[str, object]:
+    fields = {
+        "token_hash": seat.token_hash,
+        "player_id": seat.player_id,
+        "ai_level": seat.ai_level and seat.ai_level.name,
+        "stand_in": seat.stand_in or None,
+        "rating": seat.rating,
+        "rating_change": seat.rating_change,
+        "draw_offers": seat.draw_offers or None,
+        "wants_rematch": seat.wants_rematch or None,
+    }
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def _decode_seat(fields: dict[str, Any]) -> Seat:
+    return Seat(
+        token_hash=fields.get("token_hash"),
+        player_id=fields.get("player_id"),
+        ai_level=Level[name] if (name := fields.get("ai_level")) else None,
+        stand_in=fields.get("stand_in", False),
+        rating=fields.get("rating"),
+        rating_change=fields.get("rating_change"),
+        draw_offers=fields.get("draw_offers", 0),
+        wants_rematch=fields.get("wants_rematch", False),
+    )

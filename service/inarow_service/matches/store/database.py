@@ -1,0 +1,98 @@
+"""What the store needs of a database.
+
+A transaction is a generator that yields SQL and is sent each result. It does no I/O itself, so one
+text serves SQLite, which runs many in one commit, and PostgreSQL, which runs them side by side.
+Returning commits it, and raising rolls it back.
+"""
+
+import asyncio
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Sequence
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
+
+import structlog
+
+from inarow_service.errors import ServiceError
+from inarow_service.matches.refusals import refusal
+
+T = TypeVar("T")
+
+_log = structlog.get_logger()
+
+
+class Result(NamedTuple):
+    rows: Sequence[Sequence[Any]]
+    changed: int
+
+
+Statement: TypeAlias = tuple[str, Sequence[object]]  # with "?" for each parameter
+Transaction: TypeAlias = Generator[Statement, Result, T]
+
+
+class Dialect(NamedTuple):
+    """The few places where the SQL differs. SQLite has one writer, and needs no locks."""
+
+    name: str
+    find_schema_table: str
+    lock_rows: str = ""
+    lock_free_rows: str = ""
+    lock_queue: str | None = None
+    lock_schema: str | None = None
+
+
+class Listener(Protocol):
+    """Hears what other replicas do. It may hear of this one's changes too."""
+
+    def match_changed(self, match_id: str, version: int) -> None: ...
+
+    def ticket_removed(self, ticket_id: str) -> None: ...
+
+    def lost_track(self) -> None:
+        """Any news may have been missed."""
+
+
+class Database(ABC):
+    dialect: Dialect
+
+    def __init__(self) -> None:
+        self.listener: Listener | None = None
+        # Since when it has answered without a break; None while it is down.
+        self.up_since: int | None = None
+        self._clock_offset = 0.0
+        self._outage_logged = False
+
+    @abstractmethod
+    async def open(self) -> None:
+        """Brings the schema up to date. Raises StartupError if waiting would not help."""
+
+    @abstractmethod
+    def run(self, transaction: Transaction[T]) -> asyncio.Future[T]:
+        """Starts a transaction, whose result comes once it is durable. Cancelling won't stop it."""
+
+    @abstractmethod
+    async def close(self) -> None:
+        """Finishes the transactions under way, and lets go of the database."""
+
+    def now(self) -> int:
+        """Milliseconds since the epoch, by the database's clock, which all replicas share."""
+        return int((time.time() + self._clock_offset) * 1000)
+
+    def _mark_up(self) -> None:
+        if self.up_since is None:
+            self.up_since = self.now()
+            if self._outage_logged:
+                self._outage_logged = False
+                _log.info("match store is back")
+
+    def _mark_down(self, cause: str) -> None:
+        self.up_since = None
+        if not self._outage_logged:
+            self._outage_logged = True
+            _log.warning("match store unavailable", cause=cause)
+
+
+def store_unavailable() -> ServiceError:
+    return refusal(
+        "STORE_UNAVAILABLE", "The match database is unavailable; retry with the same request_id."
+    )

@@ -1,0 +1,235 @@
+"""PostgreSQL, for several replicas: a pool for transactions, and one connection that listens."""
+
+import asyncio
+import logging
+import os
+import socket
+import time
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote
+
+import psycopg
+from psycopg import AsyncConnection
+from psycopg.conninfo import conninfo_to_dict
+from psycopg_pool import AsyncConnectionPool
+
+from inarow_service.matches import StartupError
+from inarow_service.matches.store.database import (
+    Database,
+    Dialect,
+    Result,
+    T,
+    Transaction,
+    store_unavailable,
+)
+from inarow_service.matches.store.schema import NOTIFY_CHANNEL, migrate
+
+POOL_SIZE = 8
+TIMEOUT = 5.0
+_PING_INTERVAL = 2.0
+_RECONNECT_INTERVAL = 0.5
+_LOCK_SPACE = int.from_bytes(b"inar")
+# The server frees the locks of a replica that froze. An answer must mean a durable change.
+_SESSION_SETUP = f"""
+    SET default_transaction_isolation = 'read committed';
+    SET idle_in_transaction_session_timeout = {int(TIMEOUT * 1000)};
+    SELECT set_config('synchronous_commit', 'on', false)
+        WHERE current_setting('synchronous_commit') = 'off'
+"""
+
+
+class PostgresDatabase(Database):
+    dialect = Dialect(
+        "postgresql",
+        # A plain query sees what another replica has just committed; the catalog cache may not.
+        "SELECT 1 FROM pg_class WHERE relname = 'inarow_schema' AND pg_table_is_visible(oid)",
+        lock_rows=" FOR UPDATE",
+        lock_free_rows=" FOR UPDATE SKIP LOCKED",
+        lock_queue=f"SELECT pg_advisory_xact_lock({_LOCK_SPACE}, 1)",
+        lock_schema=f"SELECT pg_advisory_xact_lock({_LOCK_SPACE}, 2)",
+    )
+
+    def __init__(self, url: str) -> None:
+        super().__init__()
+        self._options: dict[str, Any] = {
+            "connect_timeout": int(TIMEOUT),
+            "application_name": "inarow",
+            **_parse_url(url),
+        }
+        # The pool exists only while the listener is connected, so an outage fails calls at once,
+        # and leaves no dead connections behind.
+        self._pool: AsyncConnectionPool | None = None
+        self._supervisor: asyncio.Task[None] | None = None
+        self._running: set[asyncio.Task[Any]] = set()
+        # It would repeat, for each connection, what is logged here once for each outage.
+        logging.getLogger("psycopg.pool").setLevel(logging.CRITICAL)
+
+    async def open(self) -> None:
+        first_try: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._supervisor = asyncio.create_task(self._stay_connected(first_try))
+        await first_try
+
+    def run(self, transaction: Transaction[T]) -> asyncio.Future[T]:
+        task = asyncio.create_task(self._run(transaction))
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        return asyncio.shield(task)
+
+    async def close(self) -> None:
+        while self._running:
+            await asyncio.wait(self._running)
+        if self._supervisor is not None:
+            self._supervisor.cancel()
+            await asyncio.wait([self._supervisor])
+
+    async def _run(self, transaction: Transaction[T]) -> T:
+        if (pool := self._pool) is None:
+            raise store_unavailable()
+        try:
+            async with pool.connection() as connection:
+                with _Watchdog(connection):
+                    value = await _execute(connection, transaction)
+        except (psycopg.DataError, psycopg.IntegrityError):
+            raise  # a fault of this program, which no retry will mend
+        except psycopg.Error as error:
+            self._mark_down(self._describe(error))
+            raise store_unavailable() from None
+        if pool is self._pool:
+            self._mark_up()
+        return value
+
+    async def _stay_connected(self, first_try: asyncio.Future[None]) -> None:
+        while True:
+            try:
+                await self._serve_until_lost(first_try)
+            except (psycopg.Error, OSError, StartupError) as error:
+                cause = self._describe(error)
+                hopeless = isinstance(error, StartupError | psycopg.ProgrammingError)
+                if hopeless and not first_try.done():
+                    first_try.set_exception(StartupError(f"--store: {cause}"))
+                    return
+                self._mark_down(cause)
+                if not first_try.done():
+                    first_try.set_result(None)
+            await asyncio.sleep(_RECONNECT_INTERVAL)
+
+    async def _serve_until_lost(self, first_try: asyncio.Future[None]) -> None:
+        connection = await AsyncConnection.connect(**self._options)
+        pool = AsyncConnectionPool(
+            kwargs=self._options,
+            min_size=1,
+            max_size=POOL_SIZE,
+            timeout=TIMEOUT,
+            reconnect_timeout=TIMEOUT,
+            configure=_configure,
+            open=False,
+        )
+        try:
+            with _Watchdog(connection):
+                await _configure(connection)
+            await _execute(connection, migrate(self.dialect))  # may take as long as it needs
+            with _Watchdog(connection):
+                await connection.set_autocommit(True)
+                await connection.execute(f"LISTEN {NOTIFY_CHANNEL}")
+            await self._ping(connection)
+            await pool.open()
+            self._pool = pool
+            self._mark_up()
+            if not first_try.done():
+                first_try.set_result(None)
+            while True:
+                async for notice in connection.notifies(timeout=_PING_INTERVAL):
+                    self._pass_on(notice.payload)
+                await self._ping(connection)
+        finally:
+            was_connected, self._pool, self.up_since = self._pool is not None, None, None
+            if was_connected and self.listener is not None:
+                self.listener.lost_track()
+            await connection.close()
+            await pool.close()
+
+    async def _ping(self, connection: AsyncConnection[Any]) -> None:
+        """Notices a silent break, and keeps `now` on the database's clock."""
+        asked = time.time()
+        with _Watchdog(connection):
+            cursor = await connection.execute("SELECT extract(epoch FROM clock_timestamp())")
+            [(answer,)] = await cursor.fetchall()
+        # The true offset lies between these two. Move no further than that demands.
+        least, most = float(answer) - time.time(), float(answer) - asked
+        self._clock_offset = min(max(self._clock_offset, least), most)
+
+    def _pass_on(self, payload: str) -> None:
+        if self.listener is None:
+            return
+        match payload.split():
+            case ["match", match_id, version] if version.isdecimal():
+                self.listener.match_changed(match_id, int(version))
+            case ["ticket", ticket_id]:
+                self.listener.ticket_removed(ticket_id)
+
+    def _describe(self, error: Exception) -> str:
+        text = " ".join(str(error).split())
+        for key in ("password", "sslpassword"):
+            if secret := self._options.get(key):
+                text = text.replace(secret, "***")
+        return text
+
+
+class _Watchdog:
+    """Cuts a connection that stops answering. Cancelling would wait for the same silent server."""
+
+    def __init__(self, connection: AsyncConnection[Any]) -> None:
+        self._connection = connection
+
+    def __enter__(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(TIMEOUT, self._cut)
+
+    def __exit__(self, *_: object) -> None:
+        self._timer.cancel()
+
+    def _cut(self) -> None:
+        with (
+            suppress(OSError, psycopg.Error),
+            socket.socket(fileno=os.dup(self._connection.fileno())) as duplicate,
+        ):
+            duplicate.shutdown(socket.SHUT_RDWR)
+
+
+async def _configure(connection: AsyncConnection[Any]) -> None:
+    await connection.execute(_SESSION_SETUP)
+    await connection.commit()
+
+
+async def _execute(connection: AsyncConnection[Any], transaction: Transaction[T]) -> T:
+    cursor = connection.cursor()
+    try:
+        sql, parameters = next(transaction)
+        while True:
+            await cursor.execute(sql.replace("?", "%s"), parameters or None)
+            rows = await cursor.fetchall() if cursor.rownumber is not None else ()
+            sql, parameters = transaction.send(Result(rows, cursor.rowcount))
+    except StopIteration as stop:
+        value: T = stop.value
+    except Exception:
+        with suppress(psycopg.Error):
+            await connection.rollback()
+        raise
+    await connection.commit()
+    return value
+
+
+def _parse_url(url: str) -> dict[str, Any]:
+    """Never quotes the URL, as libpq's own errors do."""
+    # After a bare "@" or "/" in a password, libpq takes the rest of it for a host or database
+    # name, which it then prints in every connection error.
+    credentials = url.partition("://")[2].rpartition("@")[0]
+    if not set(credentials) & set("@/") and "\0" not in unquote(url):
+        with suppress(psycopg.Error, ValueError):
+            options = conninfo_to_dict(url)
+            if all(port.isdecimal() for port in str(options.get("port", "")).split(",") if port):
+                return options
+    raise StartupError(
+        "--store: the PostgreSQL URL is malformed. Write postgresql://USER:PASSWORD@HOST:PORT/NAME,"
+        " and percent-encode any of @ / ? & % and space in its parts."
+    )

@@ -1,0 +1,129 @@
+"""The tables, as a list of migrations. A released migration never changes: add another.
+
+inarow_matches    one row a match: its latest version, and what the indexes need
+inarow_changes    every version of every match, whole, which streams and retries read back
+inarow_receipts   which request made which version
+inarow_tickets    players who wait for a random opponent
+inarow_ratings    one row for each player and set of rules
+inarow_totals     the number of open matches, so that the limit costs no scan
+"""
+
+from collections.abc import Mapping, Sequence
+
+from inarow_service.matches import StartupError
+from inarow_service.matches.store.database import Dialect, Transaction
+
+NOTIFY_CHANNEL = "inarow"
+
+
+def _first_tables(clustered: str) -> list[str]:
+    return [
+        f"""CREATE TABLE inarow_matches (
+            id TEXT PRIMARY KEY,
+            version BIGINT NOT NULL,
+            status TEXT NOT NULL,
+            invite_hash TEXT,
+            due_at BIGINT,
+            closed_at BIGINT
+        ){clustered}""",
+        """CREATE UNIQUE INDEX inarow_matches_by_invite ON inarow_matches (invite_hash)
+            WHERE invite_hash IS NOT NULL""",
+        "CREATE INDEX inarow_matches_by_due ON inarow_matches (due_at) WHERE due_at IS NOT NULL",
+        """CREATE INDEX inarow_matches_by_closing ON inarow_matches (status, closed_at)
+            WHERE closed_at IS NOT NULL""",
+        """CREATE TABLE inarow_changes (
+            match_id TEXT NOT NULL,
+            version BIGINT NOT NULL,
+            record TEXT NOT NULL,
+            PRIMARY KEY (match_id, version)
+        )""",
+        f"""CREATE TABLE inarow_receipts (
+            match_id TEXT NOT NULL,
+            request_key TEXT NOT NULL,
+            fingerprint TEXT NOT NULL,
+            version BIGINT NOT NULL,
+            opening SMALLINT NOT NULL,
+            PRIMARY KEY (match_id, request_key)
+        ){clustered}""",
+        """CREATE UNIQUE INDEX inarow_receipts_by_opening ON inarow_receipts (request_key)
+            WHERE opening = 1""",
+        """CREATE TABLE inarow_tickets (
+            token_hash TEXT PRIMARY KEY,
+            id TEXT NOT NULL,
+            queue TEXT NOT NULL,
+            player_id TEXT,
+            request_key TEXT NOT NULL,
+            fingerprint TEXT NOT NULL,
+            created_at BIGINT NOT NULL,
+            expires_at BIGINT NOT NULL
+        )""",
+        "CREATE INDEX inarow_tickets_by_queue ON inarow_tickets (queue, created_at)",
+        f"""CREATE TABLE inarow_ratings (
+            player_id TEXT NOT NULL,
+            rules TEXT NOT NULL,
+            rating INTEGER NOT NULL,
+            wins INTEGER NOT NULL,
+            draws INTEGER NOT NULL,
+            losses INTEGER NOT NULL,
+            PRIMARY KEY (player_id, rules)
+        ){clustered}""",
+        "CREATE TABLE inarow_totals (open_matches BIGINT NOT NULL)",
+        "INSERT INTO inarow_totals VALUES (0)",
+    ]
+
+
+def _notifier(name: str, event: str, payload: str) -> list[str]:
+    """A trigger, so that the news is sent if and only if the change commits."""
+    return [
+        f"""CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS $$
+            BEGIN PERFORM pg_notify('{NOTIFY_CHANNEL}', {payload}); RETURN NULL; END $$""",
+        f"CREATE TRIGGER {name} AFTER {event} FOR EACH ROW EXECUTE FUNCTION {name}()",
+    ]
+
+
+# Item n takes a store from version n to n + 1.
+MIGRATIONS: Sequence[Mapping[str, Sequence[str]]] = (
+    {
+        "sqlite": _first_tables(" WITHOUT ROWID"),
+        "postgresql": [
+            *_first_tables(""),
+            *_notifier(
+                "inarow_match_changed",
+                "UPDATE OF version ON inarow_matches",
+                "'match ' || NEW.id || ' ' || NEW.version",
+            ),
+            *_notifier(
+                "inarow_match_deleted",
+                "DELETE ON inarow_matches",
+                "'match ' || OLD.id || ' ' || OLD.version + 1",
+            ),
+            *_notifier(
+                "inarow_ticket_removed",
+                "DELETE ON inarow_tickets",
+                "'ticket ' || OLD.id",
+            ),
+        ],
+    },
+)
+
+
+def migrate(dialect: Dialect) -> Transaction[None]:
+    """Runs every missing migration, all or none."""
+    if dialect.lock_schema:
+        yield dialect.lock_schema, ()
+    # "IF NOT EXISTS" would need the right to create tables at every start.
+    if not (yield dialect.find_schema_table, ()).rows:
+        yield "CREATE TABLE inarow_schema (version INTEGER NOT NULL)", ()
+    rows = (yield "SELECT version FROM inarow_schema", ()).rows
+    version = rows[0][0] if rows else 0
+    if version > len(MIGRATIONS):
+        raise StartupError(
+            f"The match store has schema version {version}, and this server knows up to "
+            f"{len(MIGRATIONS)}. Upgrade inarow, or give --store another database."
+        )
+    if version < len(MIGRATIONS):
+        for migration in MIGRATIONS[version:]:
+            for statement in migration[dialect.name]:
+                yield statement, ()
+        yield "DELETE FROM inarow_schema", ()
+        yield "INSERT INTO inarow_schema VALUES (?)", (len(MIGRATIONS),)
