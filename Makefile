@@ -2,6 +2,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# cython-lint looks for pycodestyle on PATH.
+lint: export PATH := $(abspath $(BIN)):$(PATH)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
 BUILD_INPUTS := setup.py $(shell find core protos -name '*.pyx' -o -name '*.pxd' -o -name '*.h' -o -name '*.proto')

@@ -4,12 +4,14 @@ import os
 import platform
 import sys
 import tempfile
+from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
 from Cython.Build import cythonize
 from grpc_tools import protoc
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
 PACKAGE_FOLDERS = {
@@ -22,12 +24,14 @@ PACKAGE_FOLDERS = {
 CORE = Path("core/inarow_core")
 GENERATED_C = Path("build/cython")
 
-# The hot modules are compiled once for each of these; inarow_core.search.builds picks at import.
-PER_CPU_SOURCES = CORE / "search" / "kernels"
+# The bitboard kernel is compiled once for each board class (see lanes.h) and CPU build.
+# inarow_core.search.builds picks among them at run time.
+KERNEL = CORE / "search" / "kernels" / "drop.pyx"
+BOARD_CLASSES = (76, 64, 128)
 CPU_BUILDS = {"portable": []}
 if platform.machine().lower() in ("x86_64", "amd64"):
     CPU_BUILDS["avx2"] = ["-march=x86-64-v3"]
-    CPU_BUILDS["avx512"] = ["-march=x86-64-v4", "-mavx512vpopcntdq", "-mavx512vbmi"]
+    CPU_BUILDS["avx512"] = ["-march=x86-64-v4", "-mavx512vpopcntdq"]
 
 DIRECTIVES = {"language_level": 3, "cdivision": True, "auto_pickle": False}
 
@@ -42,15 +46,15 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
     )
 
 
-def per_cpu_extensions(translated: Extension) -> list[Extension]:
-    """One extension per CPU build. Each gets its own C file, or they would share an object file."""
+def kernel_extensions(translated: Extension) -> Iterator[Extension]:
     source = Path(translated.sources[0])
-    extensions = []
     for build, flags in CPU_BUILDS.items():
-        copy = source.with_name(f"{source.stem}_{build}.c")
-        copy.write_bytes(source.read_bytes())
-        extensions.append(extension(f"inarow_core.search.{build}.{source.stem}", copy, flags))
-    return extensions
+        for board in BOARD_CLASSES:
+            # Each needs a C file of its own, or they would share an object file.
+            copy = source.with_name(f"{source.stem}_{build}_{board}.c")
+            copy.write_bytes(source.read_bytes())
+            name = f"inarow_core.search.kernels.{build}_{board}.{source.stem}"
+            yield extension(name, copy, [*flags, f"-DINAROW_BOARD={board}"])
 
 
 def core_extensions() -> list[Extension]:
@@ -67,7 +71,7 @@ def core_extensions() -> list[Extension]:
     )
     extensions = []
     for source, module in zip(sources, translated, strict=True):
-        extensions += per_cpu_extensions(module) if source.parent == PER_CPU_SOURCES else [module]
+        extensions += kernel_extensions(module) if source == KERNEL else [module]
     return extensions
 
 
@@ -95,6 +99,14 @@ def generate_stubs() -> None:
             raise SystemExit("protoc failed")
 
 
+class BuildExtensions(build_ext):
+    def copy_extensions_to_source(self) -> None:
+        # The kernels' folders hold nothing but build output, so a fresh clone lacks them.
+        for module in self.extensions:
+            Path("core", *module.name.split(".")[:-1]).mkdir(exist_ok=True)
+        super().copy_extensions_to_source()
+
+
 class BuildWithStubs(build_py):
     def run(self) -> None:
         generate_stubs()
@@ -108,10 +120,19 @@ setup(
     ],
     package_dir=PACKAGE_FOLDERS,
     package_data={
-        "": ["py.typed", "*.pyi", "*.proto", "*.book", "*.sql", "migrations/**/*", "static/**/*"]
+        "": [
+            "py.typed",
+            "*.pyi",
+            "*.proto",
+            "*.book",
+            "*.json",
+            "*.sql",
+            "migrations/**/*",
+            "static/**/*",
+        ]
     },
     include_package_data=False,
     ext_modules=core_extensions(),
-    cmdclass={"build_py": BuildWithStubs},
+    cmdclass={"build_py": BuildWithStubs, "build_ext": BuildExtensions},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -1,1 +1,80 @@
-"""Rules, notation and search for k-in-a-row games on flat and glued boards."""
+"""Rules, notation and search for k-in-a-row games on flat and glued boards.
+
+The names exported here are the public API. The modules behind them may change.
+"""
+
+from inarow_core.books.book_file import BookError
+from inarow_core.engine import Engine
+from inarow_core.levels import Level
+from inarow_core.referee import (
+    Cell,
+    GameKind,
+    Gluing,
+    Goal,
+    IllegalMoveError,
+    IllegalReason,
+    InputError,
+    Line,
+    Outcome,
+    Position,
+    Rules,
+    Segment,
+    Side,
+    Topology,
+    Verdict,
+    judge_games,
+)
+from inarow_core.results import (
+    Analysis,
+    Candidate,
+    Choice,
+    Evaluation,
+    GameOverError,
+    Grade,
+    MoveReview,
+    Proof,
+    Review,
+    SearchStats,
+    Solution,
+)
+from inarow_core.search.builds import CPU_BUILD
+from inarow_core.search.control import Stop
+from inarow_core.threats import Threat, Threats, find_threats
+
+__all__ = [
+    "CPU_BUILD",
+    "Analysis",
+    "BookError",
+    "Candidate",
+    "Cell",
+    "Choice",
+    "Engine",
+    "Evaluation",
+    "GameKind",
+    "GameOverError",
+    "Gluing",
+    "Goal",
+    "Grade",
+    "IllegalMoveError",
+    "IllegalReason",
+    "InputError",
+    "Level",
+    "Line",
+    "MoveReview",
+    "Outcome",
+    "Position",
+    "Proof",
+    "Review",
+    "Rules",
+    "SearchStats",
+    "Segment",
+    "Side",
+    "Solution",
+    "Stop",
+    "Threat",
+    "Threats",
+    "Topology",
+    "Verdict",
+    "find_threats",
+    "judge_games",
+]

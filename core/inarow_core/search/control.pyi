@@ -1,3 +1,5 @@
+from contextlib import AbstractContextManager
+
 class Stop:
     """Ends a search from another thread. The search then returns its best answer so far."""
 
@@ -7,6 +9,7 @@ class Stop:
 class Control:
     def __init__(self, time_limit: float | None = None, stop: Stop | None = None) -> None: ...
     def begin_stage(self, nodes: int | None = None) -> None: ...
+    def aside(self, nodes: int) -> AbstractContextManager[None]: ...
     @property
     def nodes(self) -> int: ...
     @property

@@ -1,5 +1,7 @@
 """The limits of one search, and the flag that ends it early."""
 
+from contextlib import contextmanager
+
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX
 
@@ -28,7 +30,17 @@ cdef class Control:
     def begin_stage(self, nodes: int | None = None) -> None:
         """Lets the next stage visit `nodes` more nodes, or any number."""
         self.meter.node_limit = INT64_MAX if nodes is None else self.meter.nodes + nodes
-        poll(&self.meter)
+        # The first node polls. A stage that visits none has not been cut short.
+        self.meter.halted = self.meter.timed_out
+        self.meter.next_poll = 0
+
+    @contextmanager
+    def aside(self, nodes: int):
+        """A stage that only adorns a finished answer, so that halting it is no time-out."""
+        cdef bint timed_out = self.meter.timed_out
+        self.begin_stage(nodes)
+        yield
+        self.meter.timed_out = timed_out
 
     @property
     def nodes(self) -> int:

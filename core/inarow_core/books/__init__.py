@@ -1,0 +1,1 @@
+"""Opening books: exact scores of positions that are slow to solve."""

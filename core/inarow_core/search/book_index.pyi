@@ -1,0 +1,7 @@
+from array import array
+from mmap import mmap
+
+class BookIndex:
+    def __init__(
+        self, keys: array[int], scores: array[int], last_ply: int, twelve_ply: bytes | mmap
+    ) -> None: ...

@@ -1,0 +1,16 @@
+"""Memory for the search tables."""
+
+import contextlib
+import mmap
+
+
+def zeroed_pages(size: int) -> mmap.mmap:
+    """Page-aligned memory that costs nothing until it is written."""
+    try:
+        pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
+    except (OSError, OverflowError) as error:
+        raise MemoryError(f"cannot reserve {size >> 20} MB for a search table") from error
+    # Lookups are scattered, so with small pages nearly each one would miss the TLB.
+    with contextlib.suppress(AttributeError, OSError):
+        pages.madvise(mmap.MADV_HUGEPAGE)
+    return pages

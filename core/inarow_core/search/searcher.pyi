@@ -1,0 +1,16 @@
+from inarow_core.search.book_index import BookIndex
+from inarow_core.search.control import Control
+from inarow_core.search.depth_table import DepthTable
+from inarow_core.search.proof_table import Lease
+
+class Searcher:
+    in_team: bool
+    def use_depth_table(self, table: DepthTable) -> None: ...
+    def use_proofs(self, lease: Lease, books: BookIndex | None) -> None: ...
+
+class Layout:
+    @property
+    def cell_count(self) -> int: ...
+    @property
+    def key_bits(self) -> int: ...
+    def searcher(self, stones: bytes, control: Control) -> Searcher: ...

@@ -1,0 +1,45 @@
+"""The base classes of the board representations. Their methods are described in searcher.pxd."""
+
+from libc.stdlib cimport abort
+
+from inarow_core.search.book_index cimport NOT_IN_BOOK
+from inarow_core.search.depth_table cimport DepthTable
+
+
+cdef class Searcher:
+    def use_depth_table(self, DepthTable table not None) -> None:
+        """Needed before `look`."""
+        self.memo = table.begin_search()
+
+    def use_proofs(self, Lease lease not None, BookIndex books) -> None:
+        """Needed before `prove`."""
+        self.lease, self.books = lease, books
+
+    cdef int book_score(self) noexcept nogil:
+        return NOT_IN_BOOK
+
+    # Cython has no abstract methods, and these cannot raise.
+
+    cdef int list_moves(self, int16_t* moves) noexcept nogil:
+        abort()
+
+    cdef Result play(self, int cell) noexcept nogil:
+        abort()
+
+    cdef void undo(self) noexcept nogil:
+        abort()
+
+    cdef int look(self, int depth, int alpha, int beta) noexcept nogil:
+        abort()
+
+    cdef int expected_move(self) noexcept nogil:
+        abort()
+
+    cdef int prove(self, int target) noexcept nogil:
+        abort()
+
+
+cdef class Layout:
+    cpdef Searcher searcher(self, bytes stones, Control control):
+        """A searcher at a position whose game is not over."""
+        raise NotImplementedError
