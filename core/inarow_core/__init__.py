@@ -4,6 +4,7 @@ The names exported here are the public API. The modules behind them may change.
 """
 
 from inarow_core.books.book_file import BookError
+from inarow_core.books.builder import BookProgress, build_book
 from inarow_core.engine import Engine
 from inarow_core.levels import Level
 from inarow_core.referee import (
@@ -45,6 +46,7 @@ __all__ = [
     "CPU_BUILD",
     "Analysis",
     "BookError",
+    "BookProgress",
     "Candidate",
     "Cell",
     "Choice",
@@ -75,6 +77,7 @@ __all__ = [
     "Threats",
     "Topology",
     "Verdict",
+    "build_book",
     "find_threats",
     "judge_games",
 ]

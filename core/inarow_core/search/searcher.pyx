@@ -15,6 +15,10 @@ cdef class Searcher:
         """Needed before `prove`."""
         self.lease, self.books = lease, books
 
+    def book_key(self) -> int:
+        """The position's key in our own books. Only bitboards have one."""
+        raise NotImplementedError
+
     cdef int book_score(self) noexcept nogil:
         return NOT_IN_BOOK
 
