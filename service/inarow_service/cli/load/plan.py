@@ -1,0 +1,167 @@
+"""What a load test will do: its steps, and the lists on the command line that they come from."""
+
+import itertools
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import TypeVar
+
+from inarow_core import Level, Rules
+
+# No game is longer than the largest board has cells.
+MAX_DEPTH = 361
+MAX_CONCURRENCY = 10_000
+MAX_RATE = 1_000_000
+DAY = 86_400
+
+_Choice = TypeVar("_Choice", bound=Enum)
+
+
+class LoadError(Exception):
+    """The test cannot be run. The message says why."""
+
+
+@dataclass(frozen=True)
+class Rate:
+    """An open loop: calls arrive on a schedule, whatever the server does."""
+
+    per_second: float
+
+    def __str__(self) -> str:
+        return f"{self.per_second:g}/s"
+
+
+@dataclass(frozen=True)
+class Concurrency:
+    """A closed loop: each caller sends its next call when it has the last answer."""
+
+    callers: int
+
+    def __str__(self) -> str:
+        return "1 caller" if self.callers == 1 else f"{self.callers} callers"
+
+
+@dataclass(frozen=True)
+class Depth:
+    plies: int
+
+    def __str__(self) -> str:
+        return f"depth {self.plies}"
+
+
+@dataclass(frozen=True)
+class Step:
+    rules: Rules
+    load: Rate | Concurrency
+    strength: Depth | Level
+
+    @property
+    def labels(self) -> tuple[str, str, str]:
+        strength = spell(self.strength) if isinstance(self.strength, Level) else str(self.strength)
+        return spell(self.rules.topology), str(self.load), strength
+
+    def __str__(self) -> str:
+        return ", ".join(self.labels)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Times are in seconds."""
+
+    steps: Sequence[Step]
+    duration: float
+    warmup: float
+    time_limit: float
+    positions: int
+    seed: int
+    max_p99: float | None
+
+    def __post_init__(self) -> None:
+        _check_range("--duration", self.duration, 0.01, DAY, "seconds")
+        _check_range("--warmup", self.warmup, 0, DAY, "seconds")
+        _check_range("--time-limit", self.time_limit, 0.000_001, DAY, "seconds")
+        if self.max_p99 is not None:
+            _check_range("--max-p99-ms", self.max_p99 * 1000, 0.001, DAY * 1000, "milliseconds")
+
+
+def sweep_steps(
+    rules: Sequence[Rules], loads: Sequence[Rate | Concurrency], strengths: Sequence[Depth | Level]
+) -> list[Step]:
+    return [Step(*choice) for choice in itertools.product(rules, loads, strengths)]
+
+
+def spell(member: Enum) -> str:
+    """An enum member as it is written on the command line."""
+    return member.name.lower().replace("_", "-")
+
+
+def parse_depths(texts: Sequence[str]) -> list[Depth]:
+    plies: list[int] = []
+    for item in _items("--depth", texts):
+        span = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", item)
+        first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
+        if not 1 <= first <= last <= MAX_DEPTH:
+            raise _refusal("--depth", item, f"depths from 1 to {MAX_DEPTH}, such as 4,6 or 8-12")
+        plies += range(first, last + 1)
+    return [Depth(each) for each in dict.fromkeys(plies)]
+
+
+def parse_rates(texts: Sequence[str]) -> list[Rate]:
+    rates = []
+    for item in _items("--rate", texts):
+        per_second = _number(item.removesuffix("/s"))
+        if not 0 < per_second <= MAX_RATE:
+            raise _refusal("--rate", item, f"calls per second, above 0 and up to {MAX_RATE}")
+        rates.append(Rate(per_second))
+    return list(dict.fromkeys(rates))
+
+
+def parse_concurrencies(texts: Sequence[str]) -> list[Concurrency]:
+    loads = []
+    for item in _items("--concurrency", texts):
+        callers = _number(item)
+        if not (1 <= callers <= MAX_CONCURRENCY and callers.is_integer()):
+            raise _refusal("--concurrency", item, f"whole numbers from 1 to {MAX_CONCURRENCY}")
+        loads.append(Concurrency(int(callers)))
+    return list(dict.fromkeys(loads))
+
+
+def parse_choice(flag: str, text: str, kind: type[_Choice]) -> _Choice:
+    by_name = {spell(member): member for member in kind}
+    name = text.strip().lower().replace("_", "-").replace("ö", "o").replace("è", "e")
+    if name not in by_name:
+        raise _refusal(flag, text, f"one of {', '.join(by_name)}")
+    return by_name[name]
+
+
+def parse_choices(flag: str, texts: Sequence[str], kind: type[_Choice]) -> list[_Choice]:
+    chosen: list[_Choice] = []
+    for item in _items(flag, texts):
+        chosen += kind if item == "all" else [parse_choice(flag, item, kind)]
+    return list(dict.fromkeys(chosen))
+
+
+def _check_range(flag: str, value: float, low: float, high: int, unit: str) -> None:
+    if not low <= value <= high:
+        raise _refusal(flag, f"{value:g}", f"from {low:g} to {high} {unit}")
+
+
+def _items(flag: str, texts: Sequence[str]) -> list[str]:
+    """A list may be split by commas, or given by repeating its flag."""
+    items = [item.strip().lower() for text in texts for item in text.split(",")]
+    if "" in items:
+        raise LoadError(f"{flag} has an empty item; write its list with single commas")
+    return items
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
+
+
+def _refusal(flag: str, item: str, wanted: str) -> LoadError:
+    return LoadError(f"{flag} takes {wanted}, not {item[:40]!r}")
