@@ -1,0 +1,52 @@
+"""`inarow play`: a game in the terminal."""
+
+import math
+from typing import Annotated, Literal
+
+import typer
+
+from inarow_core import InputError, Level, Position, Rules, Side
+from inarow_service.cli.local_engine import Books, HashMb, NoBook, open_engine
+from inarow_service.cli.rules_options import member_of, with_rules
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(with_rules(play))
+
+
+def play(
+    *,
+    rules: Rules,
+    level: Annotated[
+        Literal["easy", "normal", "hard", "perfect"],
+        typer.Option(metavar="NAME", case_sensitive=False, help="easy, normal, hard or perfect."),
+    ] = "normal",
+    second: Annotated[bool, typer.Option("--second", help="Play O, and let the AI open.")] = False,
+    two_players: Annotated[
+        bool, typer.Option("--two-players", help="Play another person instead of the AI.")
+    ] = False,
+    moves: Annotated[str, typer.Option(metavar="TEXT", help="Start after these moves.")] = "",
+    time_limit: Annotated[
+        float, typer.Option(min=0.001, max=86400, metavar="N", help="Seconds for a move or a hint.")
+    ] = 1.0,
+    seed: Annotated[
+        int | None, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Repeat the AI's play.")
+    ] = None,
+    hash_mb: HashMb = 64,
+    book: Books = None,
+    no_book: NoBook = False,
+) -> None:
+    """Play in the terminal, against the AI or another person."""
+    from inarow_service.cli.commands.play.session import Opponent, Session
+
+    if second and two_players:
+        raise typer.BadParameter("it needs the AI; drop --two-players.", param_hint="--second")
+    if math.isnan(time_limit):
+        raise typer.BadParameter("give a number of seconds.", param_hint="--time-limit")
+    try:
+        start = Position.from_moves(moves, rules)
+    except InputError as error:
+        raise typer.BadParameter(str(error), param_hint="--moves") from None
+    opponent = Opponent(Side.FIRST if second else Side.SECOND, member_of(Level, level), seed)
+    engine = open_engine(hash_mb, no_book, book)
+    Session(engine, start, None if two_players else opponent, time_limit).run()

@@ -1,0 +1,136 @@
+"""One sitting at the terminal: reads moves and commands, and lets the AI answer."""
+
+import io
+import sys
+from contextlib import suppress
+from typing import NamedTuple
+
+from rich.console import Console
+from rich.text import Text
+
+from inarow_core import Cell, Choice, Engine, Goal, InputError, Level, Outcome, Position, Side
+from inarow_service.cli.commands.play.drawing import MARKS, STYLES, draw_board, name_move
+from inarow_service.cli.commands.play.hints import describe_hint
+from inarow_service.cli.commands.play.typed_move import read_move
+from inarow_service.cli.local_engine import interruptibly
+from inarow_service.cli.rules_options import word_of
+
+WINNERS = {Outcome.FIRST_WINS: Side.FIRST, Outcome.SECOND_WINS: Side.SECOND}
+
+
+class Opponent(NamedTuple):
+    side: Side
+    level: Level
+    seed: int | None
+
+
+class Session:
+    def __init__(
+        self, engine: Engine, start: Position, opponent: Opponent | None, time_limit: float
+    ) -> None:
+        self._engine = engine
+        self._start = self._position = start
+        self._rules = start.rules
+        self._opponent = opponent
+        self._time_limit = time_limit
+        self._console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+
+    def run(self) -> None:
+        """Until "quit" or the end of the input."""
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
+        if sys.stdin.isatty():
+            with suppress(ImportError):
+                import readline  # noqa: F401  Importing it gives input() line editing.
+        commands = {"hint": self._hint, "undo": self._undo, "new": self._new, "help": self._help}
+        self._help()
+        self._go_to(self._start)
+        while (line := self._ask()) not in ("quit", "exit"):
+            if line in commands:
+                commands[line]()
+            elif line:
+                self._move(line)
+
+    def _ask(self) -> str:
+        side = self._position.to_move
+        try:
+            line = input(f"{self._name(side).plain}> " if side else "undo, new or quit> ")
+        except EOFError:
+            line = "quit"
+            print()
+        else:
+            if not sys.stdin.isatty():
+                print(ascii(line)[1:-1])
+        return line.strip().lower()
+
+    def _move(self, line: str) -> None:
+        try:
+            after = self._position.play(read_move(line, self._rules))
+        except InputError as error:
+            self._console.print(f"Not played: {error}")
+        else:
+            self._go_to(after)
+
+    def _go_to(self, position: Position) -> None:
+        """Shows the position, and the AI's move if it is to move there."""
+        self._position = position
+        self._draw()
+        if self._opponent and position.to_move is self._opponent.side:
+            side, level, seed = self._opponent
+            move = self._search(level, seed).move
+            self._console.print(self._name(side), f"plays {name_move(self._rules, move)}.")
+            self._position = position.play(move)
+            self._draw()
+
+    def _search(self, level: Level, seed: int | None = None) -> Choice:
+        return interruptibly(
+            lambda stop: self._engine.best_move(
+                self._position, level=level, time_limit=self._time_limit, seed=seed, stop=stop
+            )
+        )
+
+    def _hint(self) -> None:
+        if self._position.to_move is None:
+            self._console.print("The game is over.")
+        else:
+            self._console.print(describe_hint(self._position, self._search(Level.PERFECT)))
+
+    def _undo(self) -> None:
+        """Goes back to the last position in which a person was to move."""
+        history: tuple[Cell, ...] = self._position.history or ()
+        for ply in reversed(range(len(history))):
+            earlier = Position.from_history(history[:ply], self._rules)
+            if not self._opponent or earlier.to_move is not self._opponent.side:
+                self._go_to(earlier)
+                return
+        self._console.print("There is no move to take back.")
+
+    def _new(self) -> None:
+        self._go_to(self._start)
+
+    def _help(self) -> None:
+        rules = self._rules
+        length = f"Exactly {rules.line_length}" if rules.exact_length else rules.line_length
+        result = "wins" if rules.goal is Goal.NORMAL else "loses"
+        shared = ", and both players place X" if rules.goal is Goal.NOTAKTO else ""
+        self._console.print(
+            f"{length} in a row {result}{shared}. Board: {word_of(rules.topology)}."
+        )
+        if self._opponent:
+            side, level, _ = self._opponent
+            self._console.print(self._name(side), f"is the AI, at level {word_of(level)}.")
+        move = f"a column from 1 to {rules.width}" if rules.gravity else "a cell such as b2"
+        self._console.print(f"Type {move}, or hint, undo, new, help or quit.")
+
+    def _draw(self) -> None:
+        position = self._position
+        self._console.print(Text.assemble("\n", draw_board(position), "\n"))
+        if position.to_move is None:
+            winner = WINNERS.get(position.outcome)
+            self._console.print(*([self._name(winner), "wins."] if winner else ["It is a draw."]))
+            self._console.print(f"Moves: {position.moves}")
+
+    def _name(self, side: Side) -> Text:
+        return Text(
+            f"Player {side}" if self._rules.goal is Goal.NOTAKTO else MARKS[side], STYLES[side]
+        )

@@ -1,0 +1,91 @@
+import re
+import signal
+
+import pytest
+
+from inarow_core import Goal, Position, Rules, Topology
+from inarow_service.cli.commands.play.drawing import draw_board
+from tests.service.cli.running import PATIENCE, invoke, on_terminal
+
+TIC_TAC_TOE = ("--game", "tic-tac-toe", "--time-limit", "60")
+
+
+def play(typed, *flags):
+    result = invoke("play", *flags, typed="\n".join(typed.split()) + "\n")
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def test_a_winning_line_is_marked_across_a_mirrored_edge():
+    rules = Rules(topology=Topology.KLEIN, goal=Goal.NOTAKTO, width=5, height=4, gravity=False)
+    assert draw_board(Position.from_moves("d3 a3 b4 c1 b2", rules)).plain.splitlines() == [
+        "     e  d  c  b  a",
+        "   +~~~~~~ * ~~~~~~+",
+        " 4 : . [X] .  .  . : 4",
+        " 3 :[X] .  .  X  . : 3",
+        " 2 : . [X] .  .  . : 2",
+        " 1 : .  . [X] .  . : 1",
+        "   +~~~~~~~~~ * ~~~+",
+        "     a  b  c  d  e",
+    ]
+
+
+def test_two_people_play_to_the_end():
+    output = play("4 3 d c D3 3 ４ 1", "--two-players")
+    assert "X wins.\nMoves: 4,3,4,3,4,3,4" in output
+    assert "the game ended with move 7" in output
+
+
+def test_the_maker_of_a_line_loses_notakto():
+    assert "Player 2 wins." in play("a1 a2 a3", "--two-players", "--goal", "notakto", *TIC_TAC_TOE)
+
+
+def test_a_bad_move_is_explained_and_keeps_the_turn():
+    output = play("b2 b2 5 z9 [red] a1 b1 a2 b3", "--two-players", *TIC_TAC_TOE)
+    for words in ("b2 already holds", "a cell such as b2", "no column 26", "Moves: b2,a1,b1,a2,b3"):
+        assert words in output
+
+
+def test_undo_takes_back_the_reply_too_even_after_a_loss():
+    output = play("c3 undo b1", "--moves", "a1 b2 a3 a2", "--level", "easy", *TIC_TAC_TOE)
+    assert re.findall("Moves: (.*)", output) == ["a1,b2,a3,a2,c3,c2", "a1,b2,a3,a2,b1,c2"]
+    assert output.count("O wins.") == 2
+
+
+def test_the_opening_move_of_the_ai_cannot_be_undone():
+    output = play("undo", "--second", *TIC_TAC_TOE)
+    assert output.count("X plays") == 1
+    assert "no move to take back" in output
+
+
+@pytest.mark.parametrize(
+    ("moves", "words"),
+    [("a1 b2 a2 c2", "Play a3: it wins at once."), ("a1 b2 a2", "You must block a3.")],
+)
+def test_hints(moves, words):
+    assert words in play("hint", "--two-players", "--moves", moves, *TIC_TAC_TOE)
+
+
+def test_a_seed_repeats_the_game():
+    first, second = (play("1 2 3 4 5", "--seed", "7", "--time-limit", "60") for _ in range(2))
+    assert first == second
+    assert first.count("O plays") >= 3
+
+
+@pytest.mark.parametrize(
+    "flags", [("--moves", "48"), ("--second", "--two-players"), ("--time-limit", "nan")]
+)
+def test_bad_flags(flags):
+    assert invoke("play", *flags).exit_code == 2
+
+
+def test_on_a_terminal_it_is_in_colour_and_ctrl_c_ends_it():
+    with on_terminal("play", "--game", "gomoku", "--topology", "projective") as terminal:
+        terminal.read_until("X> ")
+        terminal.type("h8\n")
+        assert "\x1b[1;31m(X)" in terminal.read_until(" plays ")
+        terminal.read_until("X> ")
+        terminal.process.send_signal(signal.SIGINT)
+        # Python's readline sees a signal that comes just as it prompts only at the next key.
+        terminal.type("\n")
+        assert terminal.process.wait(PATIENCE) == 130
