@@ -12,6 +12,7 @@ from collections.abc import Iterator
 
 import grpc
 
+from inarow.v1.engine_pb2 import PROOF_NONE
 from inarow_service.cli.load.plan import Concurrency, Plan, Rate
 from inarow_service.cli.load.results import Samples
 from inarow_service.cli.load.target import Target
@@ -20,6 +21,7 @@ from inarow_service.cli.load.target import Target
 DEADLINE_MARGIN = 5.0
 # A generator that has fallen behind gets this long past the step's end to catch up.
 CATCH_UP = 1.0
+LAG_PROBE_INTERVAL = 0.02
 
 
 def precise_event_loop() -> asyncio.AbstractEventLoop:
@@ -54,6 +56,7 @@ class StepRun:
             if isinstance(load, Rate):
                 await self._send_on_schedule(load.per_second, tasks)
             else:
+                tasks.create_task(self._measure_own_lag())
                 for _ in range(load.callers):
                     tasks.create_task(self._send_back_to_back())
         return self.samples
@@ -73,6 +76,7 @@ class StepRun:
                 break
             await _sleep_until(due)
             self.samples.unsent -= 1
+            self.samples.lags.append(time.perf_counter() - due)
             tasks.create_task(self._call(due, measured=True))
 
     async def _send_back_to_back(self) -> None:
@@ -81,7 +85,6 @@ class StepRun:
 
     async def _call(self, due: float, *, measured: bool) -> None:
         samples = self.samples if measured else Samples()
-        samples.send_lags.append(time.perf_counter() - due)
         deadline = self._plan.time_limit + DEADLINE_MARGIN
         try:
             answer = await self._target.best_move(next(self._requests), deadline)
@@ -96,12 +99,20 @@ class StepRun:
         now = time.perf_counter()
         stats = answer.stats
         (samples.cut_short if stats.timed_out else samples.complete).append(now - due)
-        samples.depths.append(stats.depth)
+        if answer.evaluation.proof == PROOF_NONE:
+            samples.depths.append(stats.depth)
         samples.search_time += stats.elapsed.seconds + stats.elapsed.nanos / 1e9
         samples.queue_time += stats.queued.seconds + stats.queued.nanos / 1e9
         # Throughput goes by when answers came: a backlog cleared afterwards is not capacity.
         if self._opens <= now < self._closes:
             self.samples.answers_per_second += 1 / self._plan.duration
+
+    async def _measure_own_lag(self) -> None:
+        """Callers in a closed loop have no schedule to be late for, so a timer stands in."""
+        await _sleep_until(self._opens)
+        while (due := time.perf_counter() + LAG_PROBE_INTERVAL) < self._closes:
+            await _sleep_until(due)
+            self.samples.lags.append(time.perf_counter() - due)
 
     async def _measure_own_cpu(self) -> None:
         await _sleep_until(self._opens)

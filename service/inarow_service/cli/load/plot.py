@@ -10,7 +10,7 @@ from inarow_service.cli.load.results import Result
 WIDTH = 900
 MARGIN = 20
 AXIS_LEFT, AXIS_RIGHT = 130, 620
-TOP, ROW, BOTTOM = 84, 26, 52
+TOP, ROW, BOTTOM = 92, 28, 52
 
 INK, MUTED, GRID = "#1f2328", "#59636e", "#dfe3e8"
 # Blue and orange stay apart for colour-blind readers.
@@ -18,20 +18,23 @@ MET, MISSED = "#0b66c3", "#c2500a"
 
 
 class _Axis:
-    """Whole decades around the given times."""
+    """Runs between the nearest round numbers outside the given times."""
 
     def __init__(self, seconds: list[float]) -> None:
-        self._low = math.floor(math.log10(min(seconds, default=0.001)))
-        self._high = max(self._low + 1, math.ceil(math.log10(max(seconds, default=1.0))))
+        least, most = min(seconds, default=0.01), max(seconds, default=0.1)
+        steps = [(digit, digit * 10.0**power) for power in range(-8, 7) for digit in (1, 2, 5)]
+        self._low = max(time for _, time in steps if time < least)
+        self._high = min(time for _, time in steps if time > most)
+        roomy = self._high / self._low < 20_000
+        self.ticks = [
+            time
+            for digit, time in steps
+            if self._low <= time <= self._high and (roomy or digit == 1)
+        ]
 
     def x(self, seconds: float) -> float:
-        share = (math.log10(seconds) - self._low) / (self._high - self._low)
+        share = math.log(seconds / self._low, self._high / self._low)
         return round(AXIS_LEFT + share * (AXIS_RIGHT - AXIS_LEFT), 1)
-
-    def ticks(self) -> list[float]:
-        multiples = (1, 2, 5) if self._high - self._low <= 3 else (1,)
-        decades = range(self._low, self._high)
-        return [*(m * 10.0**decade for decade in decades for m in multiples), 10.0**self._high]
 
 
 def plot(report: Report) -> str:
@@ -71,7 +74,7 @@ def _legend(y: int) -> Iterator[str]:
 
 
 def _grid(axis: _Axis, floor: int, goal: float | None) -> Iterator[str]:
-    for tick in axis.ticks():
+    for tick in axis.ticks:
         x = axis.x(tick)
         yield _line(x, TOP + ROW + 10, x, floor, GRID)
         yield _text(x, floor + 14, f"{tick * 1000:g}", MUTED, anchor="middle")

@@ -60,7 +60,7 @@ def _table(results: Sequence[Result], *, judged: bool) -> Table:
             result.step.labels[2] + ("*" if result.generator_limited else ""),
             f"{result.answers_per_second:.{1 if result.answers_per_second < 10 else 0}f}",
             *(map(milliseconds, result.latency) if result.latency else "----"),
-            "-" if result.median_depth is None else str(result.median_depth),
+            _depth_reached(result),
             str(result.timed_out),
             str(result.rejected),
             str(sum(result.errors.values())),
@@ -69,6 +69,12 @@ def _table(results: Sequence[Result], *, judged: bool) -> Table:
             cells.append("[green]met[/]" if result.meets_goal else "[red]missed[/]")
         grid.add_row(*cells)
     return grid
+
+
+def _depth_reached(result: Result) -> str:
+    if result.median_depth is None:
+        return "proof" if result.proven else "-"
+    return str(result.median_depth)
 
 
 def by_condition(results: Sequence[Result]) -> Iterator[tuple[str, list[Result]]]:
@@ -97,7 +103,7 @@ def _notes(report: Report) -> Iterator[str]:
     for result in limited:
         yield (
             f"* The generator could not keep up at {result.step}: it used "
-            f"{result.generator_cpu:.0%} of a core, sent {milliseconds(result.send_lag_p99)} ms "
+            f"{result.generator_cpu:.0%} of a core, ran {milliseconds(result.lag_p99)} ms "
             f"late at p99, and left {result.unsent} calls unsent."
         )
     if limited:
@@ -145,6 +151,7 @@ def _step_json(result: Result) -> dict[str, object]:
         "level": None if isinstance(strength, Depth) else spell(strength),
         "calls": result.calls,
         "answered": result.answered,
+        "proven": result.proven,
         "timed_out": result.timed_out,
         "rejected": result.rejected,
         "errors": result.errors,
@@ -157,7 +164,7 @@ def _step_json(result: Result) -> dict[str, object]:
         "generator": {
             "limited": result.generator_limited,
             "cores": round(result.generator_cpu, 2),
-            "send_lag_p99_ms": _json_ms(result.send_lag_p99),
+            "lag_p99_ms": _json_ms(result.lag_p99),
         },
         "meets_goal": result.meets_goal,
     }

@@ -11,9 +11,10 @@ from inarow_service.cli.load.plan import Depth, Step
 
 # The generator is the limit when it uses this much of a core: Python gives it no more than one.
 BUSY_GENERATOR = 0.9
-# Or when it sends late, by a time that matters both in itself and beside the measured p99.
-LATE_SEND = 0.002
-LATE_SHARE = 0.5
+# Or when it runs late, by a time that matters both in itself and beside the measured p99. It
+# reads an answer as late as it sends a call, so a quarter may explain half of the latency.
+LATE = 0.002
+LATE_SHARE = 0.25
 
 
 class Latency(NamedTuple):
@@ -36,11 +37,12 @@ class Samples:
     errors: Counter[str] = field(default_factory=Counter)
     unsent: int = 0
 
+    # Of searches without a proof. One with a proof stops at whatever depth it has.
     depths: list[int] = field(default_factory=list)
     search_time: float = 0.0
     queue_time: float = 0.0
     answers_per_second: float = 0.0
-    send_lags: list[float] = field(default_factory=list)
+    lags: list[float] = field(default_factory=list)
     generator_cpu: float = 0.0
 
 
@@ -49,6 +51,7 @@ class Result:
     step: Step
     calls: int
     answered: int
+    proven: int
     timed_out: int
     rejected: int
     errors: dict[str, int]
@@ -58,7 +61,7 @@ class Result:
     median_depth: int | None
     mean_search_time: float | None
     mean_queue_time: float | None
-    send_lag_p99: float
+    lag_p99: float
     generator_cpu: float
     meets_goal: bool | None
 
@@ -66,7 +69,7 @@ class Result:
     def generator_limited(self) -> bool:
         """Whether the figures say more about the generator than about the server."""
         p99 = self.latency.p99 if self.latency else math.inf
-        late = self.send_lag_p99 > max(LATE_SEND, LATE_SHARE * p99)
+        late = self.lag_p99 > max(LATE, LATE_SHARE * p99)
         return late or self.unsent > 0 or self.generator_cpu > BUSY_GENERATOR
 
     @property
@@ -83,21 +86,22 @@ def summarize(step: Step, samples: Samples, max_p99: float | None) -> Result:
     answered = len(samples.complete) + len(samples.cut_short)
     calls = answered + samples.rejected + samples.errors.total() + samples.unsent
     waits = sorted(samples.complete + samples.cut_short + samples.abandoned)
-    lags = sorted(samples.send_lags)
+    lags = sorted(samples.lags)
     return Result(
         step=step,
         calls=calls,
         answered=answered,
+        proven=answered - len(samples.depths),
         timed_out=len(samples.cut_short),
         rejected=samples.rejected,
         errors=dict(samples.errors.most_common()),
         unsent=samples.unsent,
         answers_per_second=samples.answers_per_second,
         latency=Latency(*(percentile(waits, at) for at in (50, 90, 99, 100))) if waits else None,
-        median_depth=int(percentile(sorted(samples.depths), 50)) if answered else None,
+        median_depth=int(percentile(sorted(samples.depths), 50)) if samples.depths else None,
         mean_search_time=samples.search_time / answered if answered else None,
         mean_queue_time=samples.queue_time / answered if answered else None,
-        send_lag_p99=percentile(lags, 99) if lags else 0.0,
+        lag_p99=percentile(lags, 99) if lags else 0.0,
         generator_cpu=samples.generator_cpu,
         meets_goal=None if max_p99 is None else _meets(step, samples, calls, max_p99),
     )

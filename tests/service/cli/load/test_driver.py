@@ -64,7 +64,7 @@ def test_latency_runs_from_when_a_call_was_due():
     # All were due in the first 0.1 s, and all but one were answered as soon as they were sent.
     assert len(samples.complete) == 50
     assert min(samples.complete) >= 0.2
-    assert max(samples.send_lags) >= 0.2
+    assert max(samples.lags) >= 0.2
     assert samples.answers_per_second == 0
 
 
@@ -94,6 +94,15 @@ def test_concurrency_is_held():
 
     assert len(measure(count, Concurrency(5), duration=0.5).complete) == len(seen)
     assert max(seen) == 5
+
+
+def test_a_closed_loop_notices_its_own_lag():
+    async def hog(call):
+        # The first pause lets the probe start its timer.
+        await asyncio.sleep(0.001)
+        block(0.1)
+
+    assert max(measure(hog, Concurrency(1), duration=1).lags) >= 0.05
 
 
 def test_refusals_and_errors_are_told_apart():

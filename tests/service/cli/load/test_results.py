@@ -56,9 +56,9 @@ def test_a_call_that_hit_its_deadline_shows_in_the_latency():
 @pytest.mark.parametrize(
     ("counts", "limited"),
     [
-        ({"complete": [FAST], "send_lags": [0.0009]}, False),
-        ({"complete": [SLOW], "send_lags": [0.01]}, False),
-        ({"complete": [SLOW], "send_lags": [0.15]}, True),
+        ({"complete": [FAST], "lags": [0.0009]}, False),
+        ({"complete": [SLOW], "lags": [0.01]}, False),
+        ({"complete": [SLOW], "lags": [0.15]}, True),
         ({"complete": [FAST], "generator_cpu": 0.95}, True),
         ({"complete": [FAST], "unsent": 1}, True),
     ],
