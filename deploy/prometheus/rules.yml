@@ -1,0 +1,99 @@
+# Replicas are summed by namespace and job. The scrape job's name must contain "inarow".
+groups:
+  - name: inarow-records
+    rules:
+      - record: job:inarow_calls:rate5m
+        expr: sum by (namespace, job) (rate(inarow_calls_total[5m]))
+
+      # The server's faults, not the caller's. A code has no series until it first occurs.
+      - record: job:inarow_call_errors:ratio_rate5m
+        expr: |
+          (
+            sum by (namespace, job) (rate(inarow_calls_total{code=~"INTERNAL|UNKNOWN|DATA_LOSS|UNAVAILABLE"}[5m]))
+            or 0 * job:inarow_calls:rate5m
+          ) / (job:inarow_calls:rate5m > 0)
+
+      - record: job:inarow_searches:rate5m
+        expr: sum by (namespace, job) (rate(inarow_search_duration_seconds_count[5m]))
+
+      - record: job:inarow_search_rejections:rate5m
+        expr: sum by (namespace, job) (rate(inarow_search_rejections_total[5m]))
+
+      - record: job:inarow_search_rejections:ratio_rate5m
+        expr: |
+          job:inarow_search_rejections:rate5m
+          / (job:inarow_search_rejections:rate5m + job:inarow_searches:rate5m > 0)
+
+      - record: job_strength:inarow_search_timeouts:ratio_rate5m
+        expr: |
+          sum by (namespace, job, strength) (rate(inarow_search_timeouts_total[5m]))
+          / (sum by (namespace, job, strength) (rate(inarow_search_duration_seconds_count[5m])) > 0)
+
+      - record: job_strength:inarow_search_duration_seconds:p99_5m
+        expr: histogram_quantile(0.99, sum by (namespace, job, strength, le) (rate(inarow_search_duration_seconds_bucket[5m])))
+
+      - record: job:inarow_search_queue_wait_seconds:p99_5m
+        expr: histogram_quantile(0.99, sum by (namespace, job, le) (rate(inarow_search_queue_wait_seconds_bucket[5m])))
+
+      - record: job:inarow_workers_busy:ratio_avg5m
+        expr: |
+          sum by (namespace, job) (avg_over_time(inarow_workers_busy[5m]))
+          / sum by (namespace, job) (avg_over_time(inarow_workers[5m]))
+
+  - name: inarow-alerts
+    rules:
+      - alert: InarowDown
+        expr: max by (namespace, job) (up{job=~".*inarow.*"}) == 0 or absent(up{job=~".*inarow.*"})
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: No inarow replica can be scraped.
+          description: Check that it runs, and that --metrics-address is not on loopback.
+
+      - alert: InarowRestarting
+        expr: changes(process_start_time_seconds{job=~".*inarow.*"}[30m]) >= 3
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} restarted {{ $value }} times in 30 minutes."
+          description: Read its last log line, and compare its memory limit with --hash-mb.
+
+      - alert: InarowServerErrors
+        expr: job:inarow_call_errors:ratio_rate5m > 0.01
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of calls fail in the server."
+          description: Read its log.
+
+      - alert: InarowRejectingSearches
+        expr: job:inarow_search_rejections:ratio_rate5m > 0.01
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of searches find the queue full."
+          description: Add replicas or workers, or ask for less depth or time.
+
+      - alert: InarowSlowQueue
+        expr: job:inarow_search_queue_wait_seconds:p99_5m > 0.5
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Searches wait {{ $value | humanizeDuration }} for a worker at p99.
+          description: The wait comes out of their time limit, so play is weaker. Add replicas or workers.
+
+      # Perfect play, analysis and review are meant to use all their time.
+      - alert: InarowSearchesCutShort
+        expr: job_strength:inarow_search_timeouts:ratio_rate5m{strength!~"perfect|analysis|review"} > 0.05
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of {{ $labels.strength }} searches time out."
+          description: Callers get less than they ask for. Find what you can afford with `inarow load`.
+
+      - alert: InarowMatchStoreDown
+        expr: min by (namespace, job) (inarow_match_store_up) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: A replica cannot reach the match store.
+          description: Match calls fail and the engine goes on. It recovers when the database does.
