@@ -1,0 +1,30 @@
+{{/* Values that fit the schema one by one, but not together. */}}
+{{- define "inarow.refusals" -}}
+{{- $scaling := .Values.autoscaling }}
+{{- if not .Values.image.repository }}
+  {{- fail "image.repository is not set. Build the image, push it to your registry, and name it here." }}
+{{- end }}
+{{- if .Values.store.sqlite.enabled }}
+  {{- if .Values.store.postgres.secretName }}
+    {{- fail "store.sqlite and store.postgres are both set. Choose one." }}
+  {{- end }}
+  {{- if gt (ternary $scaling.maxReplicas .Values.replicas $scaling.enabled | int) 1 }}
+    {{- fail "SQLite cannot be shared by more than one replica. Set replicas=1 and autoscaling.enabled=false, or use store.postgres." }}
+  {{- end }}
+{{- end }}
+{{- if and $scaling.enabled (gt (int $scaling.minReplicas) (int $scaling.maxReplicas)) }}
+  {{- fail "autoscaling.minReplicas is above autoscaling.maxReplicas." }}
+{{- end }}
+{{- if and .Values.tls.mutual (not .Values.tls.secretName) }}
+  {{- fail "tls.mutual needs tls.secretName." }}
+{{- end }}
+{{- $owned := dict
+  "store" "store" "workers" "workers" "drain-delay" "drainDelay" "token-file" "token"
+  "tls-cert" "tls" "tls-key" "tls" "tls-client-ca" "tls"
+  "grpc-address" "listenHost" "web-address" "web" "metrics-address" "listenHost" }}
+{{- range $flag, $_ := .Values.flags }}
+  {{- with get $owned $flag }}
+    {{- fail (printf "flags.%s is set by the chart. Use the value `%s`." $flag .) }}
+  {{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,100 @@
+image:
+  # Required. Build the image and push it to your own registry: see docs/deploy.md.
+  repository: ""
+  # The chart's appVersion if empty.
+  tag: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets.
+  pullSecrets: []
+
+# Used when autoscaling is off.
+replicas: 2
+
+autoscaling:
+  enabled: true
+  minReplicas: 2
+  maxReplicas: 10
+  # Percent of the CPU request. Searches start to queue well before the workers are always busy.
+  targetCpu: 60
+
+disruptionBudget:
+  enabled: true
+  maxUnavailable: 1
+
+# Threads for long searches. Request one core for each.
+workers: 1
+
+# There is no CPU limit, which would pause quick calls along with searches.
+resources:
+  requests:
+    cpu: "1"
+    memory: 192Mi
+  limits:
+    memory: 512Mi
+
+# Seconds for which a stopping replica still takes calls, while its address is withdrawn.
+drainDelay: 5
+
+# Any other flag of `inarow serve`, without its dashes, such as
+# {hash-mb: 256, cors-origin: [https://example.com], no-book: true}.
+flags: {}
+
+# "[::]" on an IPv6 cluster.
+listenHost: 0.0.0.0
+
+# The port for browsers, with the playground.
+web:
+  enabled: true
+
+service:
+  type: ClusterIP
+  annotations: {}
+
+# A Secret with the bearer token that callers must send.
+token:
+  secretName: ""
+  key: token
+
+# A Secret with tls.crt and tls.key, for both API ports.
+tls:
+  secretName: ""
+  # Callers need a certificate too, signed by the Secret's ca.crt.
+  mutual: false
+
+# Hosted matches are off unless one of these is set.
+store:
+  # A Secret with a postgresql:// URL.
+  postgres:
+    secretName: ""
+    key: url
+  # A file on a volume. It needs replicas: 1 and no autoscaling.
+  sqlite:
+    enabled: false
+    size: 1Gi
+    storageClassName: ""
+
+monitoring:
+  # Needs the Prometheus Operator.
+  serviceMonitor:
+    enabled: false
+    interval: 15s
+  # --set-file monitoring.rules=deploy/prometheus/rules.yml makes a PrometheusRule.
+  rules: ""
+  # --set-file monitoring.dashboard=deploy/grafana/inarow.json makes a ConfigMap for Grafana.
+  dashboard: ""
+  # For those three objects, so that your Prometheus selects them.
+  labels: {}
+
+podAnnotations: {}
+podLabels: {}
+# Set runAsUser, runAsGroup and fsGroup to null where the cluster assigns them, as OpenShift does.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 10001
+  runAsGroup: 10001
+  fsGroup: 10001
+  seccompProfile:
+    type: RuntimeDefault
+nodeSelector: {}
+tolerations: []
+affinity: {}

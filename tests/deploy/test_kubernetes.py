@@ -1,0 +1,192 @@
+"""The Helm chart and the sidecar example, against a real API server and a real `inarow serve`."""
+
+import json
+import urllib.request
+
+import pytest
+import yaml
+
+from inarow_service.settings import Settings
+from tests.deploy.cluster import pod_of, running_cluster
+from tests.deploy.programs import DEPLOY, PATIENCE, run
+from tests.servers import running_server
+
+pytestmark = pytest.mark.external
+
+CHART = DEPLOY / "helm" / "inarow"
+IMAGE = "--set=image.repository=registry.example.com/inarow"
+SQLITE = "--set=store.sqlite.enabled=true"
+ONE_REPLICA = "--set=replicas=1,autoscaling.enabled=false"
+FLAGS = {
+    "hash-mb": 8,
+    "keep-finished": 2592000,
+    "max-time-limit": 1.5,
+    "no-book": True,
+    "cors-origin": ["https://a.example", "https://b.example"],
+}
+EVERYTHING = [
+    "--set=store.postgres.secretName=database,token.secretName=token",
+    "--set=tls.secretName=tls,tls.mutual=true,image.pullSecrets={registry}",
+    "--set=service.type=LoadBalancer,podLabels.team=games,nodeSelector.pool=cpu",
+    "--set=tolerations[0].operator=Exists,podAnnotations.note=yes-please",
+    "--set=monitoring.serviceMonitor.enabled=true,monitoring.labels.release=prometheus",
+    f"--set-file=monitoring.rules={DEPLOY / 'prometheus' / 'rules.yml'}",
+    f"--set-file=monitoring.dashboard={DEPLOY / 'grafana' / 'inarow.json'}",
+    f"--set-json=flags={json.dumps(FLAGS)}",
+]
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with running_cluster(tmp_path_factory.mktemp("cluster")) as started:
+        started.define("monitoring.coreos.com", "ServiceMonitor")
+        started.define("monitoring.coreos.com", "PrometheusRule")
+        yield started
+
+
+def rendered(*values):
+    return list(filter(None, yaml.safe_load_all(template(IMAGE, *values).stdout)))
+
+
+def template(*values, check=True):
+    return run("helm", "template", "shop", CHART, "--kube-version=1.29.0", *values, check=check)
+
+
+def only(manifests, kind):
+    (manifest,) = (each for each in manifests if each["kind"] == kind)
+    return manifest
+
+
+def sidecar_example():
+    return yaml.safe_load((DEPLOY / "kubernetes" / "sidecar.yaml").read_text())
+
+
+def server_container(deployment):
+    pod = pod_of(deployment)["spec"]
+    return pod.get("initContainers", pod["containers"])[0]
+
+
+def test_the_chart_passes_lint():
+    assert "0 chart(s) failed" in run("helm", "lint", "--strict", CHART, IMAGE, *EVERYTHING).stdout
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[], EVERYTHING, [SQLITE, ONE_REPLICA, "--set=web.enabled=false"]],
+    ids=["defaults", "everything", "sqlite"],
+)
+def test_the_chart_installs_and_its_pod_is_admitted_as_restricted(cluster, values):
+    namespace = cluster.restricted_namespace()
+    helm = ["helm", f"--kubeconfig={cluster.kubeconfig}", f"--namespace={namespace}"]
+    installed = run(*helm, "install", "shop", CHART, IMAGE, *values)
+    assert f"shop-inarow-headless.{namespace}.svc:50051" in installed.stdout
+    status, text = cluster.request(f"/apis/apps/v1/namespaces/{namespace}/deployments/shop-inarow")
+    assert status == 200
+    cluster.create(pod_of(json.loads(text)), namespace)
+
+    # Helm may drop a misspelt field, which a strict request refuses.
+    strict = cluster.restricted_namespace()
+    for manifest in rendered(*values):
+        cluster.create(manifest, strict)
+
+
+def test_the_sidecar_example_is_admitted_as_restricted(cluster):
+    namespace = cluster.restricted_namespace()
+    pod = cluster.create(pod_of(cluster.create(sidecar_example(), namespace)), namespace)
+    assert pod["spec"]["initContainers"][0]["restartPolicy"] == "Always"
+
+
+def test_the_cluster_refuses_a_pod_that_keeps_its_privileges(cluster):
+    deployment = sidecar_example()
+    del server_container(deployment)["securityContext"]
+    status, text = cluster.submit(pod_of(deployment), cluster.restricted_namespace())
+    assert status == 403
+    assert "violates PodSecurity" in text
+
+
+def test_the_cluster_refuses_a_misspelt_field(cluster):
+    deployment = sidecar_example()
+    server_container(deployment)["startUpProbe"] = {}
+    status, text = cluster.submit(deployment, cluster.restricted_namespace())
+    assert status == 400
+    assert "startUpProbe" in text
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        ([], "image.repository is not set"),
+        ([IMAGE, SQLITE], "SQLite cannot be shared"),
+        ([IMAGE, SQLITE, "--set=replicas=1"], "SQLite cannot be shared"),
+        ([IMAGE, SQLITE, "--set=replicas=2,autoscaling.enabled=false"], "SQLite cannot be shared"),
+        ([IMAGE, SQLITE, ONE_REPLICA, "--set=store.postgres.secretName=x"], "Choose one"),
+        ([IMAGE, "--set=flags.store=matches.db"], "flags.store is set by the chart"),
+        ([IMAGE, "--set=tls.mutual=true"], "needs tls.secretName"),
+        ([IMAGE, "--set=autoscaling.minReplicas=11"], "above autoscaling.maxReplicas"),
+        ([IMAGE, "--set=replicaCount=3"], "replicaCount"),
+        ([IMAGE, "--set=workers=0"], "workers"),
+    ],
+)
+def test_the_chart_refuses(values, cause):
+    result = template(*values, check=False)
+    assert result.returncode != 0
+    assert cause in result.stderr
+
+
+def test_the_database_url_comes_from_a_secret():
+    variables = server_container(only(rendered(*EVERYTHING), "Deployment"))["env"]
+    reference = {"secretKeyRef": {"name": "database", "key": "url"}}
+    assert {"name": "INAROW_STORE", "valueFrom": reference} in variables
+
+
+def test_two_servers_never_hold_the_sqlite_volume():
+    spec = only(rendered(SQLITE, ONE_REPLICA), "Deployment")["spec"]
+    assert (spec["replicas"], spec["strategy"]) == (1, {"type": "Recreate"})
+
+
+def test_metrics_are_scraped_once_and_never_through_the_load_balancer():
+    manifests = rendered(*EVERYTHING)
+    monitor = only(manifests, "ServiceMonitor")["spec"]
+    scraped = [
+        each["spec"].get("clusterIP")
+        for each in manifests
+        if each["kind"] == "Service"
+        and monitor["selector"]["matchLabels"].items() <= each["metadata"]["labels"].items()
+        and monitor["endpoints"][0]["port"] in [port["name"] for port in each["spec"]["ports"]]
+    ]
+    assert scraped == ["None"]
+
+
+def test_the_rules_and_the_dashboard_arrive_unchanged():
+    manifests = rendered(*EVERYTHING)
+    rules = yaml.safe_load((DEPLOY / "prometheus" / "rules.yml").read_text())
+    assert only(manifests, "PrometheusRule")["spec"] == rules
+    dashboard = (DEPLOY / "grafana" / "inarow.json").read_text()
+    assert only(manifests, "ConfigMap")["data"] == {"inarow.json": dashboard}
+
+
+def test_every_variable_is_one_that_the_server_reads():
+    """It ignores unknown ones, so a misspelt INAROW_TOKEN_FILE would leave it open."""
+    known = {f"INAROW_{name.upper()}" for name in Settings.model_fields} | {"SQLITE_TMPDIR"}
+    charts = [only(rendered(*each), "Deployment") for each in (EVERYTHING, [SQLITE, ONE_REPLICA])]
+    for deployment in [*charts, sidecar_example()]:
+        assert {variable["name"] for variable in server_container(deployment)["env"]} <= known
+
+
+@pytest.mark.parametrize("source", ["chart", "sidecar"])
+def test_the_server_starts_with_these_settings_and_passes_these_probes(source):
+    if source == "chart":
+        deployment = only(rendered(f"--set-json=flags={json.dumps(FLAGS)}"), "Deployment")
+    else:
+        deployment = sidecar_example()
+    container = server_container(deployment)
+    variables = {
+        each["name"]: "127.0.0.1:0" if ":" in each["value"] else each["value"]
+        for each in container["env"]
+    }
+    with running_server(*container.get("args", [])[1:], env=variables) as server:
+        assert server.metric("inarow_workers") == 1
+        for probe in ("startupProbe", "readinessProbe", "livenessProbe"):
+            url = server.metrics_url + container[probe]["httpGet"]["path"]
+            with urllib.request.urlopen(url, timeout=PATIENCE) as response:
+                assert response.status == 200
