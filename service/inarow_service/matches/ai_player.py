@@ -5,11 +5,12 @@ moved. So a turn that is dropped here, by a restart or a database outage, is onl
 """
 
 import asyncio
+import math
 from collections import defaultdict
-from datetime import timedelta
 from typing import NamedTuple, Protocol
 
 import structlog
+from google.protobuf.duration_pb2 import Duration
 from grpc import StatusCode
 
 from inarow.v1 import engine_pb2
@@ -48,7 +49,8 @@ class AiPlayer:
     def __init__(self, keeper: Keeper, engine: MoveChooser, move_time: float) -> None:
         self._keeper = keeper
         self._engine = engine
-        self._move_time = timedelta(seconds=move_time)
+        self._move_time = Duration()
+        self._move_time.FromNanoseconds(math.ceil(move_time * 1e9))
         # A search's time limit includes its wait in the engine's queue, so turns wait here, where
         # it costs no strength. Each level waits apart, so that quick ones are not held up.
         self._slots = defaultdict[Level, asyncio.Semaphore](

@@ -18,6 +18,9 @@ from inarow_service.matches.refusals import refusal
 
 T = TypeVar("T")
 
+# The timekeeper asks far more often, so a longer silence means that this process was suspended.
+LONGEST_SILENCE_MS = 5000
+
 _log = structlog.get_logger()
 
 
@@ -59,6 +62,7 @@ class Database(ABC):
         self.listener: Listener | None = None
         # Since when it has answered without a break; None while it is down.
         self.up_since: int | None = None
+        self._answered_at = 0
         self._clock_offset = 0.0
         self._outage_logged = False
 
@@ -79,11 +83,13 @@ class Database(ABC):
         return int((time.time() + self._clock_offset) * 1000)
 
     def _mark_up(self) -> None:
-        if self.up_since is None:
-            self.up_since = self.now()
-            if self._outage_logged:
-                self._outage_logged = False
-                _log.info("match store is back")
+        now = self.now()
+        if self.up_since is None or now - self._answered_at > LONGEST_SILENCE_MS:
+            self.up_since = now
+        self._answered_at = now
+        if self._outage_logged:
+            self._outage_logged = False
+            _log.info("match store is back")
 
     def _mark_down(self, cause: str) -> None:
         self.up_since = None

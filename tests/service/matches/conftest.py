@@ -1,0 +1,32 @@
+"""A test that takes `store` or `api` runs once on SQLite, and once on PostgreSQL."""
+
+import pytest
+
+from tests.service.matches.issuer import running_issuer
+from tests.service.matches.players import local_api
+from tests.service.matches.postgres import running_postgres
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.external)])
+def store(request, tmp_path):
+    if request.param == "sqlite":
+        return str(tmp_path / "matches.db")
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+async def api(store):
+    async with local_api(store) as api:
+        yield api
+
+
+@pytest.fixture
+def issuer():
+    with running_issuer() as issuer:
+        yield issuer
