@@ -58,6 +58,10 @@ def solve(
     try:
         for path in files or [STANDARD_INPUT]:
             run.solve_file(path)
+    except BrokenPipeError:
+        raise  # The reader has seen enough; typer ends quietly.
+    except OSError as error:
+        run.refuse(f"after {run.solved:,} positions", f"{error.strerror}.")
     finally:
         run.status.clear()
     if run.failed:
@@ -104,10 +108,10 @@ class Run:
         scores = (
             self.score_moves(position, place) if self.analyze else [self.score(position, place)]
         )
-        self.solved += 1
         if sys.stdout.isatty():
             self.status.clear()
         print(label, *scores, flush=True)
+        self.solved += 1
 
     def score_moves(self, position: Position, place: str) -> list[int]:
         """By column; without gravity by cell, in the order of a grid."""
