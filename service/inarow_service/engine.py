@@ -56,6 +56,7 @@ class EngineService:
     ) -> None:
         self._engine = engine
         self._scheduler = scheduler
+        self.workers = scheduler.worker_count
         self._batches = batches
         self._metrics = metrics
         self._max_time_limit = max_time_limit
@@ -182,7 +183,7 @@ class EngineService:
         if (form := request.position.WhichOneof("form")) in ("board", "grid"):
             raise invalid_argument(
                 f"position.{form}",
-                "HISTORY_MISSING",
+                "NO_HISTORY",
                 f"a {form} has no moves to review. Send the game as moves or a history.",
             )
 

@@ -64,7 +64,7 @@ class SearchSettings(BaseModel):
     workers: int = Field(
         default_factory=usable_cpus,
         ge=1,
-        le=1024,
+        le=500,
         description="Threads for long searches. Default: the CPU quota, else the usable cores.",
     )
     max_queue: int | None = Field(
@@ -79,7 +79,13 @@ class SearchSettings(BaseModel):
     book: Annotated[list[FilePath], NoDecode] = Field(
         [], description="A further opening book, made by `inarow book`. Repeatable."
     )
-    no_book: bool = Field(False, description="Leave out the built-in opening books.")
+    no_book: bool = Field(False, description="Use no opening book.")
+
+    @model_validator(mode="after")
+    def _books_are_wanted(self) -> Self:
+        if self.book and self.no_book:
+            raise ValueError("set --book or --no-book, not both")
+        return self
 
     @property
     def queue_capacity(self) -> int:

@@ -3,6 +3,8 @@
 _MAX_KINDS = 4096
 _WEIGHT = 0.25
 _SHORTEST = 1e-6
+# A new kind starts as short, and its first search, slowed by cold tables, does not overturn that.
+_PRIOR = 0.001
 
 
 class Forecast:
@@ -12,13 +14,13 @@ class Forecast:
     def __init__(self) -> None:
         self._typical: dict[int, float] = {}
 
-    def typical(self, kind: int) -> float | None:
-        return self._typical.get(kind)
+    def typical(self, kind: int) -> float:
+        return self._typical.get(kind, _PRIOR)
 
     def record(self, kind: int, seconds: float) -> None:
         seconds = max(seconds, _SHORTEST)
         # Taking the entry out and putting it back keeps the dict in order of last use.
-        before = self._typical.pop(kind, seconds)
+        before = self._typical.pop(kind, _PRIOR)
         self._typical[kind] = before * (seconds / before) ** _WEIGHT
         if len(self._typical) > _MAX_KINDS:
             del self._typical[next(iter(self._typical))]

@@ -32,6 +32,8 @@ SPARE_SLOTS = 2
 _INLINE_TYPICAL, _INLINE_TRIAL = 0.00015, 0.0005
 _SHORT_TYPICAL, _SHORT_TRIAL = 0.003, 0.01
 _SHORT_BACKLOG = 8
+# A trial that ran out while it had hardly any CPU proves nothing, and is made again.
+_SHORT_TRIES = 3
 # With no time left, the core still looks two plies ahead.
 _NO_TIME = 1e-6
 _RETRY_BOUNDS = 0.01, 2.0
@@ -86,7 +88,7 @@ class Scheduler:
     def __init__(self, workers: int, max_queue: int, metrics: Metrics) -> None:
         self._workers = Lane("worker", workers, max_queue)
         self._short = Lane("short", 1, _SHORT_BACKLOG)
-        self._worker_count = workers
+        self.worker_count = workers
         self._max_queue = max_queue
         self._forecast = Forecast()
         self._rejections = metrics.rejections
@@ -100,17 +102,19 @@ class Scheduler:
     async def run(self, search: Search[Answer], *, may_inline: bool = False) -> Answer:
         """Raises RESOURCE_EXHAUSTED if the search needs a worker and the queue is full."""
         typical = self._forecast.typical(search.kind)
-        if may_inline and typical is not None and typical <= _INLINE_TYPICAL:
+        if may_inline and typical <= _INLINE_TYPICAL:
             answer = search.attempt(_INLINE_TRIAL, True)
             if not answer.stats.timed_out or search.must_answer:
                 return self._learn(search, answer)
 
-        may_be_short = typical is None or typical <= _SHORT_TYPICAL
-        if may_be_short and not self._workers.has_free_thread and self._short.has_room:
-            answer = await self._attempt_in(self._short, search, _SHORT_TRIAL)
-            self._learn(search, answer)
+        for _ in range(_SHORT_TRIES if typical <= _SHORT_TYPICAL else 0):
+            if self._workers.has_free_thread or not self._short.has_room:
+                break
+            answer = self._learn(search, await self._attempt_in(self._short, search, _SHORT_TRIAL))
             if not answer.stats.timed_out or search.must_answer:
                 return answer
+            if search.cost > _SHORT_TYPICAL:
+                break
 
         if not self._has_room():
             self._rejections.inc()
@@ -168,14 +172,13 @@ class Scheduler:
 
     def _learn(self, search: Search[Answer], answer: Answer) -> Answer:
         # A search that was cut short shows only that its kind takes longer than that.
-        known = self._forecast.typical(search.kind) or _SHORT_TYPICAL
-        if not answer.stats.timed_out or search.cost > known:
+        if not answer.stats.timed_out or search.cost > self._forecast.typical(search.kind):
             self._forecast.record(search.kind, search.cost)
         return answer
 
     def _retry_after(self) -> float:
         """About when half of the queue will have gone, spread so that callers do not return as
         one: gRPC adds no jitter of its own to a server's advice."""
-        turns = max(self._workers.waiting / 2, 1) / self._worker_count
+        turns = max(self._workers.waiting / 2, 1) / self.worker_count
         least, most = _RETRY_BOUNDS
         return min(max(self._worker_seconds * turns, least), most) * random.uniform(0.75, 1.25)

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from google.protobuf import json_format
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
@@ -49,7 +49,7 @@ def _from_json(data: bytes, kind: type[Message]) -> Message:
         raise _malformed("request", f"bad JSON at {place}: {error.msg}.") from None
     except (ValueError, RecursionError):
         raise _malformed("request", "the body is no JSON that can be read as UTF-8.") from None
-    _check_object(document, kind.DESCRIPTOR, "")
+    _check_object(document, cast(Descriptor, kind.DESCRIPTOR), "")
     try:
         return json_format.ParseDict(document, kind())
     except json_format.ParseError:

@@ -21,12 +21,27 @@ from inarow_service.limits import MAX_MESSAGE_BYTES
 from inarow_service.transports.cors import with_cors
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.encodings import BINARY, JSON, Encoding
-from inarow_service.transports.http_port import Application, Receive, Scope, Send
+from inarow_service.transports.http_port import (
+    Application,
+    Receive,
+    Scope,
+    Send,
+    request_header,
+    respond,
+)
 from inarow_service.transports.playground import Playground
 from inarow_service.transports.routes import Route
 
 Payload = tuple[bytes, Encoding]
 Context = RequestContext[Payload, bytes]
+
+_GRPC_WEB_TYPES = (
+    b"application/grpc-web",
+    b"application/grpc-web+proto",
+    b"application/grpc-web+json",
+)
+_UNARY_TYPES = b"application/json", b"application/proto", *_GRPC_WEB_TYPES
+_STREAM_TYPES = b"application/connect+json", b"application/connect+proto", *_GRPC_WEB_TYPES
 
 
 class WebCall:
@@ -52,17 +67,23 @@ def web_application(dispatcher: Dispatcher, cors_origins: list[str]) -> Applicat
         compressions=[GzipCompression(level=1)],
         codecs=[_DeferredCodec(BINARY), _DeferredCodec(JSON)],
     )
-    api = with_cors(connect, cors_origins)
-    playground = Playground()
+    streams = {route.path for route in dispatcher.routes if route.streams}
 
-    async def application(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["path"] not in endpoints:
-            await playground(scope, receive, send)
+    async def api(scope: Scope, receive: Receive, send: Send) -> None:
+        accepted = _STREAM_TYPES if scope["path"] in streams else _UNARY_TYPES
+        content_type = (request_header(scope, b"content-type") or b"").partition(b";")[0]
+        if scope["method"] == "POST" and content_type.strip().lower() not in accepted:
+            await respond(send, 415, b"Set content-type to one of: %s.\n" % b", ".join(accepted))
             return
         # connectrpc fails on a header that is not UTF-8, such as another site's cookie on the
         # same host. Every header that the API reads is ASCII.
         scope["headers"] = [header for header in scope["headers"] if header[1].isascii()]
-        await api(scope, receive, send)
+        await connect(scope, receive, send)
+
+    guarded_api, playground = with_cors(api, cors_origins), Playground()
+
+    async def application(scope: Scope, receive: Receive, send: Send) -> None:
+        await (guarded_api if scope["path"] in endpoints else playground)(scope, receive, send)
 
     return application
 

@@ -52,11 +52,15 @@ def health(
 def _ask_grpc(address: TcpAddress | UnixAddress, timeout: float) -> str | None:
     import grpc
     from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
-    from grpc_health.v1.health_pb2_grpc import HealthStub
 
     with grpc.insecure_channel(str(address), [("grpc.enable_http_proxy", 0)]) as channel:
+        check = channel.unary_unary(
+            "/grpc.health.v1.Health/Check",
+            HealthCheckRequest.SerializeToString,
+            HealthCheckResponse.FromString,
+        )
         try:
-            response = HealthStub(channel).Check(HealthCheckRequest(), timeout=timeout)
+            response = check(HealthCheckRequest(), timeout=timeout)
         except grpc.RpcError as error:
             return f"no answer from {address} ({error.code().name})"
     return None if response.status == HealthCheckResponse.SERVING else f"{address} is stopping"
