@@ -1,0 +1,61 @@
+import asyncio
+
+import pytest
+from grpc import StatusCode
+from structlog.testing import capture_logs
+
+from inarow.v1 import engine_pb2
+from inarow_service.call import InternalCall
+from inarow_service.errors import ServiceError
+from inarow_service.metrics import Metrics
+from inarow_service.scheduling.batches import Batches
+from inarow_service.transports.dispatch import Dispatcher
+from inarow_service.transports.encodings import JSON
+from inarow_service.transports.routes import Route
+
+
+@pytest.fixture
+def serve():
+    batches = Batches()
+
+    def dispatcher_for(handler):
+        route = Route("Engine", "GetState", False, engine_pb2.GetStateRequest, handler)
+        dispatcher = Dispatcher([route], None, batches, Metrics())
+        return dispatcher, lambda body: dispatcher.unary(route, body, JSON, InternalCall())
+
+    yield dispatcher_for
+    batches.close()
+
+
+async def test_a_fault_is_logged_and_reported_without_the_request(serve):
+    async def faulty(request, call):
+        raise KeyError(request.position.moves)
+
+    _, call = serve(faulty)
+    with capture_logs() as entries, pytest.raises(ServiceError) as caught:
+        await call(b'{"position": {"moves": "private"}}')
+    assert caught.value.code == StatusCode.INTERNAL
+    (entry,) = entries
+    assert (entry["method"], entry["error"]) == ("GetState", "KeyError")
+    assert "in faulty" in entry["exception"]
+    assert "private" not in f"{entry} {caught.value}"
+
+
+async def test_shutdown_refuses_new_calls_and_waits_for_accepted_ones(serve):
+    release = asyncio.Event()
+
+    async def slow(request, call):
+        await release.wait()
+        return engine_pb2.GetStateResponse()
+
+    dispatcher, call = serve(slow)
+    accepted = asyncio.create_task(call(b"{}"))
+    await asyncio.sleep(0)
+    drained = dispatcher.refuse_new_calls()
+    with pytest.raises(ServiceError) as caught:
+        await call(b"{}")
+    assert (caught.value.code, caught.value.reason) == (StatusCode.UNAVAILABLE, "SHUTTING_DOWN")
+    assert not drained.is_set()
+    release.set()
+    assert await accepted == b"{}"
+    assert drained.is_set()
