@@ -1,0 +1,1 @@
+"""Benchmarks of a real server over loopback. docs/sizing.md has their figures."""
