@@ -73,7 +73,7 @@ class PostgresDatabase(Database):
     def run(self, transaction: Transaction[T]) -> asyncio.Future[T]:
         task = asyncio.create_task(self._run(transaction))
         self._running.add(task)
-        task.add_done_callback(self._running.discard)
+        task.add_done_callback(self._forget)
         return asyncio.shield(task)
 
     async def close(self) -> None:
@@ -82,6 +82,11 @@ class PostgresDatabase(Database):
         if self._supervisor is not None:
             self._supervisor.cancel()
             await asyncio.wait([self._supervisor])
+
+    def _forget(self, task: asyncio.Task[Any]) -> None:
+        self._running.discard(task)
+        if not task.cancelled():
+            task.exception()  # its caller may have left
 
     async def _run(self, transaction: Transaction[T]) -> T:
         if (pool := self._pool) is None:
@@ -103,7 +108,7 @@ class PostgresDatabase(Database):
         while True:
             try:
                 await self._serve_until_lost(first_try)
-            except (psycopg.Error, OSError, StartupError) as error:
+            except Exception as error:
                 cause = self._describe(error)
                 hopeless = isinstance(error, StartupError | psycopg.ProgrammingError)
                 if hopeless and not first_try.done():
