@@ -134,10 +134,12 @@ class MatchRules(RuleBasedStateMachine):
                 self.end(Outcome.DRAW, "FULL_BOARD")
 
     @precondition(lambda self: self.status == "PLAYING")
-    @rule(choices=st.lists(st.integers(0, 11), min_size=1, max_size=9))
-    def play_on(self, choices):
+    @rule(choices=st.lists(st.integers(0, 11), min_size=1, max_size=9), avoid_lines=st.booleans())
+    def play_on(self, choices, avoid_lines):
         for choice in choices:
-            if legal := self.board.legal_moves:
+            board = self.board
+            quiet = [cell for cell in board.legal_moves if not board.play(cell).lines]
+            if legal := (avoid_lines and quiet) or board.legal_moves:
                 self.move(self.turn, legal[choice % len(legal)])
 
     @rule(stale=rarely)

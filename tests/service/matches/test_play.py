@@ -50,6 +50,14 @@ async def test_the_rules_of_the_match_decide(api):
     assert (await second.look()).outcome == game_pb2.OUTCOME_SECOND_WINS
 
 
+async def test_a_full_board_is_a_draw(api):
+    players = await friends(api, rules=TIC_TAC_TOE)
+    cells = [(2, 2), (1, 1), (1, 3), (3, 1), (2, 1), (2, 3), (1, 2), (3, 2), (3, 3)]
+    for ply, cell in enumerate(cells):
+        end = await players[ply % 2].move(*cell)
+    assert (end.outcome, end.end_reason) == (game_pb2.OUTCOME_DRAW, match_pb2.END_REASON_FULL_BOARD)
+
+
 async def test_the_host_gets_either_colour(api):
     invites = await asyncio.gather(*(Player(api).create() for _ in range(40)))
     assert {invite.your_side for invite in invites} == {game_pb2.SIDE_FIRST, game_pb2.SIDE_SECOND}

@@ -13,9 +13,10 @@ from functools import partial
 import pytest
 from grpc import StatusCode
 
-from inarow.v1 import engine_pb2, game_pb2, match_pb2
+from inarow.v1 import engine_pb2, engine_pb2_grpc, game_pb2, match_pb2
 from inarow_service.errors import ServiceError
 from tests.servers import INAROW, running_server, server_environment
+from tests.service.matches.issuer import AUDIENCE
 from tests.service.matches.players import (
     NO_HURRY,
     PATIENCE,
@@ -105,6 +106,34 @@ async def test_a_caller_who_hangs_up_leaves_the_queue_on_either_port(server):
         await until(lambda: waiting() == 1)
         search.cancel()
         await until(lambda: waiting() == 0)
+
+
+@pytest.mark.slow
+async def test_the_ai_moves_once_the_real_queue_has_room(tmp_path):
+    flags = ("--workers", 1, "--max-queue", 0, "--ai-move-time", 0.3, *LIGHT)
+    wide = {"width": 12, "height": 12}
+    with running_server("--store", tmp_path / "matches.db", *flags) as server:
+        async with grpc_api(server) as api:
+            hog = engine_pb2_grpc.EngineServiceStub(api.channel).BestMove(
+                engine_pb2.BestMoveRequest(position={"rules": wide}, time_limit={"seconds": 30})
+            )
+            await until(lambda: server.metric("inarow_workers_busy") == 1)
+            player = Player(api)
+            await player.create(rules=wide, ai={"side": game_pb2.SIDE_FIRST})
+            await until(lambda: server.metric("inarow_search_rejections_total") >= 1)
+            hog.cancel()
+            assert (await player.wait_for(lambda match: match.state.ply)).version == 2
+
+
+@pytest.mark.slow
+async def test_sign_in_is_set_up_by_flags(tmp_path, issuer):
+    flags = ("--oidc-issuer", issuer.url, "--oidc-audience", AUDIENCE, *LIGHT)
+    with running_server("--store", tmp_path / "matches.db", *flags) as server:
+        async with grpc_api(server) as api:
+            ann, bob = (Player(api, issuer.token(name)) for name in ("ann", "bob"))
+            await asyncio.gather(ann.find(rated=True), bob.find(rated=True))
+            await bob.act("Resign")
+            assert (await api.call("GetRating", id_token=ann.id_token)).rating == 1216
 
 
 async def test_stopping_ends_streams_cleanly(tmp_path):
