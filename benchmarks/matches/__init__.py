@@ -1,0 +1,1 @@
+"""Hosted matches under load. Run `python -m benchmarks.matches --help`."""
