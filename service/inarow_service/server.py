@@ -43,7 +43,7 @@ log = structlog.get_logger()
 
 
 def run(settings: Settings) -> None:
-    """Raises SettingError if the server cannot start."""
+    """Ends the process once it has stopped. Raises SettingError if the server cannot start."""
     configure_logging(settings)
     sys.setswitchinterval(_SWITCH_INTERVAL)
     with asyncio.Runner(loop_factory=_loop_factory()) as runner:
@@ -90,6 +90,8 @@ class _Server:
             await self._stopping.wait()
             await self._drain(dispatcher, grpc_port)
         log.info("stopped")
+        # An ordinary exit would run gRPC's own shutdown; GrpcPort.flush says why it must not.
+        os._exit(0)
 
     def _on_signal(self, number: int) -> None:
         """Ctrl-C, or a second signal, comes from someone who will not wait for the drain delay."""
@@ -139,7 +141,7 @@ class _Server:
         settings = self._settings
         web, web_url = self._listen("--web-address", settings.web_address, secure=bool(tls))
         probes, metrics_url = self._listen("--metrics-address", settings.metrics_address)
-        grpc_port = GrpcPort(dispatcher, settings.max_connection_age)
+        grpc_port = GrpcPort(dispatcher, settings.max_connection_age, settings.long_calls)
         with _claiming("--grpc-address", settings.grpc_address):
             grpc_address = grpc_port.bind(settings.grpc_address, tls)
 
@@ -159,7 +161,7 @@ class _Server:
             )
             self._parts.push_async_callback(web_port.stop)
         await grpc_port.start({MATCH_SERVICE.full_name} if settings.store is None else set())
-        self._parts.push_async_callback(grpc_port.stop, _PORT_GRACE)
+        self._parts.push_async_callback(grpc_port.flush, _PORT_GRACE)
         addresses = {
             "grpc_address": str(grpc_address),
             "web_url": web_url,

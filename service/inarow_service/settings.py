@@ -172,6 +172,12 @@ class Settings(
         return all(port.is_local for port in (self.grpc_address, self.web_address) if port)
 
     @property
+    def long_calls(self) -> int:
+        """How many searches, match streams and waits for an opponent can be open at once."""
+        players = self.max_watchers + self.max_waiting_players if self.store else 0
+        return self.workers + self.queue_capacity + players
+
+    @property
     def drain_seconds(self) -> float:
         if self.drain_delay is not None:
             return self.drain_delay

@@ -45,11 +45,11 @@ def probe(*flags, **env):
     return CliRunner().invoke(build_app("health"), ["health", "--timeout", "100", *flags], env=env)
 
 
-def call_until_turned_away(caller):
+def call_until_it_has_gone(server, caller):
     """Counts how calls end. Only a server that has gone may end one with no status of its own."""
     endings = Counter()
     with closing(caller):
-        while not endings.keys() - {"OK"}:
+        while server.process.returncode is None:
             try:
                 assert caller("ValidateMove", move={"column": 4}).legal
                 endings["OK"] += 1
@@ -67,7 +67,8 @@ def test_sigterm_under_load_fails_no_accepted_call():
         searches = [pool.submit(caller, "BestMove", **ENDLESS) for caller in callers]
         analyses = [pool.submit(caller, "Analyze", **ENDLESS) for caller in callers]
         wait_until(lambda: server.metric("inarow_search_queue_length") == 7)
-        chatter = [pool.submit(call_until_turned_away, kind(server)) for kind in CALLERS.values()]
+        kinds = [*CALLERS.values(), *[GrpcCaller] * 4]
+        chatter = [pool.submit(call_until_it_has_gone, server, kind(server)) for kind in kinds]
 
         server.process.send_signal(signal.SIGTERM)
         wait_until(lambda: fetch(f"{server.metrics_url}/readyz")[0] == 503)
@@ -85,9 +86,9 @@ def test_sigterm_under_load_fails_no_accepted_call():
             assert answer.stats.timed_out
             assert answer.stats.depth >= 2
         assert all(analysis.result(PATIENCE)[-1].final for analysis in analyses)
-        for endings in (each.result(PATIENCE) for each in chatter):
-            assert endings.keys() - {"OK"} == {"UNAVAILABLE"}
         assert server.process.wait(PATIENCE) == 0
+        endings = sum((each.result(PATIENCE) for each in chatter), Counter())
+        assert endings.keys() == {"OK", "UNAVAILABLE"}
     events = [json.loads(line)["event"] for line in server.log_lines]
     assert events == ["ready", "stopping", "stopped"]
 
@@ -121,6 +122,7 @@ def test_a_unix_socket_with_every_other_port_off(tmp_path_factory):
         assert probe(**variables).output == "ready\n"
         server.process.terminate()
         assert server.process.wait(PATIENCE) == 0
+    assert not path.exists()
     assert "no answer" in probe(**variables).output
 
 

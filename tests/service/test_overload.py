@@ -1,3 +1,4 @@
+import signal
 from contextlib import ExitStack, closing, contextmanager
 
 import pytest
@@ -97,6 +98,18 @@ def test_an_answer_is_the_same_wherever_it_ran(small_server, grpc_port):
         first, *later = [answer(request) for _ in range(20)]
         assert later == [first] * 19
         assert earlier in (first, None)
+
+
+@pytest.mark.slow
+def test_a_burst_beyond_the_event_loop_is_held_back_not_dropped(small_server, grpc_port):
+    get_state = grpc_port.channel.unary_unary(path_of("GetState"))
+    get_state(b"")
+    small_server.process.send_signal(signal.SIGSTOP)
+    try:
+        calls = [get_state.future(b"") for _ in range(3500)]
+    finally:
+        small_server.process.send_signal(signal.SIGCONT)
+    assert {call.code().name for call in calls} == {"OK"}
 
 
 def test_the_time_limit_includes_the_wait_in_the_queue(small_server, any_port):

@@ -1,7 +1,9 @@
 """The gRPC port: the API, health checks and reflection."""
 
+import asyncio
 from contextlib import aclosing
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import grpc
@@ -19,7 +21,22 @@ from inarow_service.transports.routes import Route
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
+# When calls arrive faster than the event loop takes them, refusing one costs as much as answering
+# it. So each connection gets a share, and HTTP/2 makes the client hold the rest. Past the total,
+# gRPC cancels calls without a word, which by default starts at only 1,000.
+_QUICK_CALLS_PER_CONNECTION = 256
+_PENDING_CALLS = 16_384
+
+# A reply this large may have to wait for its reader. Smaller ones leave within the linger.
+_LARGE_REPLY_BYTES = 8192
+_LINGER_SECONDS = 0.1
+
 _OPTIONS = [
+    ("grpc.server.max_pending_requests", _PENDING_CALLS),
+    ("grpc.server.max_pending_requests_hard_limit", _PENDING_CALLS),
+    # It counts calls that have ended but are not yet freed, and so refuses a client that keeps to
+    # its share. The total bounds a client that does not.
+    ("grpc.http.overload_protection", 0),
     # The default lets a second server share the port in silence.
     ("grpc.so_reuseport", 0),
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
@@ -50,14 +67,20 @@ class GrpcCall:
 
 
 class GrpcPort:
-    def __init__(self, dispatcher: Dispatcher, max_connection_age: int) -> None:
-        # No grace period is set, so a call that outlives its connection's age is never cut.
-        age = [("grpc.max_connection_age_ms", max_connection_age * 1000)]
-        self._server = grpc.aio.server(options=_OPTIONS + (age if max_connection_age else []))
+    def __init__(self, dispatcher: Dispatcher, max_connection_age: int, long_calls: int) -> None:
+        """`long_calls` is how many calls may stay open. One connection can hold them all."""
+        streams = min(long_calls + _QUICK_CALLS_PER_CONNECTION, 2**31 - 1)
+        options = [*_OPTIONS, ("grpc.max_concurrent_streams", streams)]
+        if max_connection_age:
+            # No grace period is set, so a call that outlives its connection's age is never cut.
+            options.append(("grpc.max_connection_age_ms", max_connection_age * 1000))
+        self._server = grpc.aio.server(options=options)
+        self._sending: set[asyncio.Task[Any]] = set()
+        self._socket_file: Path | None = None
         self._services = sorted({route.service for route in dispatcher.routes})
         for service in self._services:
             handlers = {
-                route.method: _handler(dispatcher, route)
+                route.method: _handler(dispatcher, route, self._sending)
                 for route in dispatcher.routes
                 if route.service == service
             }
@@ -81,7 +104,10 @@ class GrpcPort:
                 port = self._server.add_secure_port(str(address), tls.grpc_credentials)
         except RuntimeError:
             raise OSError("gRPC refused the address" + (" or the key" if tls else "")) from None
-        return replace(address, port=port) if isinstance(address, TcpAddress) else address
+        if isinstance(address, TcpAddress):
+            return replace(address, port=port)
+        self._socket_file = address.path
+        return address
 
     async def start(self, switched_off: set[str]) -> None:
         status = health_pb2.HealthCheckResponse
@@ -93,17 +119,33 @@ class GrpcPort:
     async def report_not_ready(self) -> None:
         await self._health.enter_graceful_shutdown()
 
-    async def stop(self, grace: float) -> None:
-        await self._server.stop(grace)
+    async def flush(self, grace: float) -> None:
+        """Lets the last replies leave. The port then closes with the process.
+
+        gRPC's own shutdown ends the calls that have arrived but not yet been handed over with
+        CANCELLED, which no client retries. A closed connection gives them UNAVAILABLE.
+        """
+        if self._socket_file is not None:
+            self._socket_file.unlink(missing_ok=True)
+        if self._sending:
+            await asyncio.wait(self._sending, timeout=grace)
+        await asyncio.sleep(_LINGER_SECONDS)
 
 
-def _handler(dispatcher: Dispatcher, route: Route) -> "grpc.RpcMethodHandler[Any, Any]":
+def _handler(
+    dispatcher: Dispatcher, route: Route, sending: set[asyncio.Task[Any]]
+) -> "grpc.RpcMethodHandler[Any, Any]":
     async def unary(data: bytes, context: Context) -> bytes:
         try:
-            return await dispatcher.unary(route, data, BINARY, GrpcCall(context))
+            reply = await dispatcher.unary(route, data, BINARY, GrpcCall(context))
         except ServiceError as error:
             _set_status(context, error)
             return b""
+        # gRPC sends the reply from this same task.
+        if len(reply) > _LARGE_REPLY_BYTES and (task := asyncio.current_task()):
+            sending.add(task)
+            task.add_done_callback(sending.discard)
+        return reply
 
     async def stream(data: bytes, context: Context) -> None:
         try:
