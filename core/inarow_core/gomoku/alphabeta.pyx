@@ -36,7 +36,7 @@ cdef enum:
     DEFENCE_COST = PLY // 2
     LOWEST_DEPTH = -PLY         # past the horizon, threes are still answered down to here
     MARGIN_DEPTH = 4 * PLY      # up to here, an evaluation far outside the window is believed
-    MARGIN = 60                 # how far, for each unit of depth
+    MARGIN = 25                 # how far, for each unit of depth
     RESCUE_WIDTH = 24           # the moves tried in a position that looks lost
 
 
@@ -45,11 +45,16 @@ cdef inline int width(int depth) noexcept nogil:
     return 3 + 3 * depth // PLY
 
 
+cdef inline int tolerance(int depth) noexcept nogil:
+    """How much less promising than the best a move may be, and still be worth trying."""
+    return 300 + 120 * depth // PLY
+
+
 cdef int reduction(int depth, int tried) noexcept nogil:
     """How much less deeply a late move is searched at first: log(depth) * log(tried)."""
     if tried < 2 or depth < 2 * PLY:
         return 0
-    return (31 - leading_zeros(tried)) * (32 - leading_zeros(depth // PLY))
+    return (31 - leading_zeros(tried)) * (32 - leading_zeros(depth // PLY)) * 5 // 4
 
 
 cdef inline bint list_all(State* state, MoveList* moves, int favourite) noexcept nogil:
@@ -140,19 +145,28 @@ cdef inline int search_moves(
     cdef int best = -WON, best_move = NO_CELL, bound = AT_MOST
     cdef int presumed_loss = board.ply - ESTIMATE_LIMIT
     cdef int below = depth - (DEFENCE_COST if threatened else PLY)
-    cdef int tried = 0, cell, score, less
+    cdef int tried = 0, best_outlook = 0, cell, outlook, score, less
     if threatened:
         # The score of every move that is not on the list.
         best = -win_in(board, 4)
         best_move = fork_cell(board, board.side ^ 1)
     while moves.count:
-        if not threatened and not state.exhaustive and tried >= width(depth):
-            if best >= -EVALUATION_LIMIT:
-                break
-            if tried >= RESCUE_WIDTH and alpha >= presumed_loss:
-                best = max(best, presumed_loss)
-                break
         cell = take_best(moves)
+        outlook = promise(board, cell)
+        best_outlook = max(best_outlook, outlook) if tried else outlook
+        if state.exhaustive:
+            pass
+        elif best >= -EVALUATION_LIMIT:
+            if outlook < best_outlook - tolerance(depth):
+                # The rest are weaker still, unless this one was listed out of turn.
+                if cell == state.refutations[board.ply]:
+                    continue
+                break
+            if tried >= width(depth) and not threatened:
+                break
+        elif tried >= RESCUE_WIDTH and alpha >= presumed_loss:
+            best = max(best, presumed_loss)
+            break
         place(board, cell)
         if tried == 0:
             score = -search(state, below, -beta, -alpha)

@@ -1,4 +1,4 @@
-# One set of rules, indexed for the board's updates. Lane 4 * cell + axis is one axis through a cell.
+# One set of rules, indexed for the board's updates. A lane's index is 4 * cell + axis.
 from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
 
 from inarow_core.gomoku.cellset cimport CellSet

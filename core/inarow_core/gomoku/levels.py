@@ -20,6 +20,6 @@ class Sight(NamedTuple):
 LEVELS = {
     1: Sight(depth=1, width=6, fours=0, threats=0, whim=1200, nodes=2_000),
     2: Sight(depth=2, width=10, fours=1, threats=0, whim=300, nodes=5_000),
-    3: Sight(depth=4, width=14, fours=4, threats=2, whim=80, nodes=20_000),
+    3: Sight(depth=6, width=14, fours=6, threats=3, whim=80, nodes=8_000),
 }
 FULL_STRENGTH = Sight(depth=48, width=32, fours=12, threats=40, whim=0, nodes=None)

@@ -79,7 +79,7 @@ cdef void glance(State* state, Root* root, bint by_score) noexcept nogil:
 
 cdef int hunt(State* state, const Root* root, int depth, int share) noexcept nogil:
     """Looks for a forced win for the side to move, with an effort that grows with the depth."""
-    cdef int64_t nodes = (<int64_t>48 << min(depth * 3 // 4, 24)) // share
+    cdef int64_t nodes = (<int64_t>24 << min(depth * 3 // 4, 24)) // share
     if root.threats == 0:
         return 0
     return (
@@ -117,7 +117,7 @@ cdef void find_best(State* state, Root* root, int depth) noexcept nogil:
         place(board, move.cell)
         score = alpha + 1
         if best > -PROVEN:
-            less = 0 if state.exhaustive else reduction(below, tried) // 2
+            less = 0 if state.exhaustive else reduction(below, tried) * 3 // 4
             score = -search(state, below - less, -alpha - 1, -alpha)
         if alpha < score < PROVEN:
             score = -search(state, below, -PROVEN, -alpha)
@@ -140,10 +140,9 @@ cdef void score_all(State* state, Root* root, int depth) noexcept nogil:
     """Gives each move a score of its own. If halted, it leaves scores of mixed depths."""
     cdef Board* board = &state.board
     cdef RootMove* move
-    cdef int i, score, weakest_leader = PROVEN
+    cdef int i, score, leaders = 0, weakest_leader = PROVEN
     cdef bint leads
     record_win(state, root, hunt(state, root, depth, 1))
-    cdef int leaders = 0
     for i in range(root.count):
         move = &root.moves[i]
         if is_proof(move.score):

@@ -141,7 +141,7 @@ cdef class Searcher:
         return count
 
     def codes(self):
-        """Each cell's patterns, for the first side and the second: what the weights are fitted to."""
+        """Each cell's code for either side: what the weights are fitted to."""
         self.require_position()
         return [self.state.board.codes[i] for i in range(self.layout.tables.cell_count)]
 

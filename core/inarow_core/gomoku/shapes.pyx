@@ -36,8 +36,7 @@ cdef class Shapes:
                     weights.defence[high][low],
                 )
                 pairs[low][high] = pairs[high][low]
-        # Code 0 stays worthless, since it also stands for a taken cell.
-        for number in range(1, <int>PATTERNS * PATTERNS * PATTERNS * PATTERNS):
+        for number in range(<int>PATTERNS * PATTERNS * PATTERNS * PATTERNS):
             code = 0
             for i in range(4):
                 patterns[i] = number % <int>PATTERNS
@@ -52,3 +51,5 @@ cdef class Shapes:
                     shape.waiting += pair.waiting
                     shape.attack += pair.attack
                     shape.defence += pair.defence
+        # Code 0 also stands for a taken cell.
+        self.by_code[0].moving = self.by_code[0].waiting = 0
