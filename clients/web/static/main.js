@@ -129,7 +129,8 @@ function draw() {
   });
   tools.hints.update({ enabled: helpAllowed, pressed: study.hintsWanted && helpAllowed });
   tools.review.update({ enabled: helpAllowed && game.state.ply > 0 && !study.reviewing });
-  tools.link.update({});
+  // This link only lets a friend watch, so it must not be mistaken for the invite.
+  tools.link.update({ enabled: !hosted?.match.inviteCode });
   byId("review").classList.toggle("suggested", game.over && game.state.ply > 0 && !study.reviews);
 }
 

@@ -37,7 +37,7 @@ function quoted(text) {
  * @param {boolean} bearer Whether the server wants a token, which is left to `$TOKEN`.
  */
 export function commandFor(tool, method, request, bearer) {
-  const data = `-d ${quoted(formatJson(request, 44))}`;
+  const data = `-d ${quoted(formatJson(request, 39, "  "))}`;
   const authorization = bearer ? ['-H "Authorization: Bearer $TOKEN"'] : [];
   const words =
     tool === "curl"

@@ -64,6 +64,14 @@ export function drawHints(tiling, { candidates, threats }) {
   const threatened = threats ? [...threats.wins, ...threats.blocks, ...threats.floating] : [];
   const shown =
     candidates.length > MOST_VALUES ? candidates.slice(0, VALUES_ON_A_CROWDED_BOARD) : candidates;
+  // Among pebbles a round plate would pass for a stone.
+  const plate = {
+    x: -30,
+    y: -30,
+    width: 60,
+    height: 60,
+    rx: skinOf(rules) === "pebbles" ? 10 : 30,
+  };
   const values = shown.map(({ move, evaluation }, rank) => {
     const { kind, short } = valueWords(evaluation);
     return svg(
@@ -72,7 +80,12 @@ export function drawHints(tiling, { candidates, threats }) {
         class: `value ${kind} ${skinOf(rules)}${rank ? "" : " best"}`,
         transform: tiling.moveTo(move),
       },
-      svg("g", {}, svg("circle", { r: 30 }), svg("text", {}, short)),
+      svg(
+        "g",
+        {},
+        svg("rect", plate),
+        svg("text", { "font-size": short.length > 2 ? 21 : 26 }, short),
+      ),
     );
   });
   // Both sides may threaten one cell, so each has its own corner of it.

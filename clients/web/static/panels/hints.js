@@ -16,7 +16,7 @@ function threatSentences(rules, { wins, blocks, floating, doubleThreats, avoid }
   /** @type {[string, string][]} */
   const sentences = [
     ["Wins now", moves(wins.map(({ cell }) => cell))],
-    ["Must be blocked", moves(blocks.map(({ cell }) => cell))],
+    ["The other side threatens", moves(blocks.map(({ cell }) => cell))],
     ["Makes a double threat", moves(doubleThreats)],
     [normal ? "Sits under a threat" : "Makes a line, and loses", moves(avoid)],
     .../** @type {Side[]} */ (["SIDE_FIRST", "SIDE_SECOND"]).map((side) => {

@@ -13,7 +13,13 @@ function situation(game) {
   if (!yourSide) return "You are watching.";
   const yours = game.seat(yourSide);
   const theirs = game.seat(otherSide(yourSide));
-  if (match.inviteCode) return "Send this link to a friend. The clock starts when they open it.";
+  if (match.inviteCode) {
+    const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+    const advice = local
+      ? "This address works only on this computer, so try another window."
+      : "Send this link to a friend.";
+    return `${advice} The clock starts when the link is opened.`;
+  }
   if (match.drawOfferedBy === yourSide) return "You offered a draw.";
   if (match.drawOfferedBy === otherSide(yourSide)) return "Your opponent offers a draw.";
   if (theirs.wantsRematch) return "Your opponent wants a rematch.";

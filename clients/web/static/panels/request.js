@@ -44,7 +44,7 @@ export class RequestPanel {
     const secret = "seatToken" in request && request.seatToken;
     const shown = secret ? this.#command.replace(secret, HIDDEN_TOKEN) : this.#command;
     byId("command").replaceChildren(...highlighted(shown));
-    byId("response").replaceChildren(...highlighted(formatJson(response, 44)));
+    byId("response").replaceChildren(...highlighted(formatJson(response, 39)));
     setText(byId("request-method"), method.split("/")[1]);
     setText(
       byId("request-note"),

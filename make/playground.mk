@@ -1,0 +1,7 @@
+.PHONY: test-playground
+
+test-playground: dev ## Type-check the playground and play it in Chromium; needs npm and chromium
+	npm --prefix clients/web ci --no-audit --no-fund --silent
+	npm --prefix clients/web run --silent check
+	$(PIP) -r tests/web/requirements.txt
+	$(BIN)/python -m pytest tests/web $(ARGS)

@@ -1,0 +1,79 @@
+"""The playground as a visitor sees it."""
+
+import re
+
+from playwright.sync_api import expect
+
+PATIENCE_MS = 60_000
+DESKTOP = {"viewport": {"width": 1440, "height": 900}, "reduced_motion": "reduce"}
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+class Playground:
+    def __init__(self, browser, url, **device):
+        self.url = url
+        self.faults = []
+        self.page = page = browser.new_context(**DESKTOP | device).new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: self.faults.append(error.stack))
+        page.on("console", self._check_message)
+        page.on("request", self._check_request)
+        self.headline = page.locator("#headline")
+        self.detail = page.locator("#detail")
+        self.problem = page.locator("#problem")
+        self.trouble = page.locator("#trouble")
+        self.moves = page.locator("#moves button")
+
+    def _check_message(self, message):
+        # Chromium logs every refused call, and some tests want those.
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            self.faults.append(message.text)
+
+    def _check_request(self, request):
+        if not request.url.startswith(f"{self.url}/"):
+            self.faults.append(f"loaded {request.url}")
+
+    def open(self, link):
+        self.page.goto(link if link.startswith(self.url) else f"{self.url}/#{link}")
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def choose(self, name):
+        self.page.get_by_role("radio", name=name, exact=True).check()
+
+    def cell(self, name):
+        """`name` is a cell such as "b2", or under gravity a column or "column 4, row 1"."""
+        name = f"column {name}, row 1" if name.isdigit() else name
+        return self.page.locator(f'[role=gridcell][aria-label^="{name},"]')
+
+    def settle(self):
+        expect(self.page.locator("#stage")).to_have_attribute("aria-busy", "false")
+
+    def play(self, moves):
+        for move in moves.split():
+            self.settle()
+            before = self.moves.count()
+            self.cell(move).click()
+            expect(self.moves.nth(before)).to_be_attached()
+
+    def expect_cell(self, name, words):
+        expect(self.cell(name)).to_have_attribute("aria-label", re.compile(f", {words}$"))
+
+    def expect_moves(self, moves):
+        expect(self.moves).to_have_text(moves.split())
+
+    def hold(self, method):
+        """Keeps the page's next call of `method` waiting. Returns a function that lets it go."""
+        held = []
+        self.page.route(f"**/{method}", lambda route: held.append(route), times=1)
+
+        def release():
+            while not held:
+                self.page.wait_for_timeout(20)
+            held[0].continue_()
+
+        return release
