@@ -31,7 +31,9 @@ def server():
 def browser():
     from playwright.sync_api import sync_playwright
 
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    # The headless shell opens a page in half the time.
+    found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    path = os.environ.get("CHROMIUM") or found
     if not path:
         pytest.fail("Put chromium on PATH, or set CHROMIUM to the path of a Chrome.")
     with sync_playwright() as playwright:
