@@ -3,7 +3,12 @@ BUF := clients/typescript/node_modules/.bin/buf
 BASELINE := protos/released/*.json
 RELEASE = v$(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
 
-.PHONY: stubs check-protos baseline
+.PHONY: clients stubs check-protos baseline
+
+clients: $(BUF) ## Build the TypeScript, Go and Java clients (needs Node, Go and Maven)
+	cd clients/typescript && npm run --silent build
+	cd clients/go && go build ./...
+	cd clients/java && mvn --batch-mode --quiet package
 
 stubs: $(BUF) ## Generate clients/go/inarowv1 and build/stubs (needs Node, Go and protoc)
 	$(BUF) generate
