@@ -16,7 +16,7 @@ const RULES = {
   topology: `TOPOLOGY_${enumName(__ENV.TOPOLOGY || "plane")}`,
 };
 const METADATA = __ENV.TOKEN_FILE
-  ? { authorization: `Bearer ${open(__ENV.TOKEN_FILE).trim()}` }
+  ? { authorization: `Bearer ${open(__ENV.TOKEN_FILE).trim().split(/\r?\n/)[0]}` }
   : {};
 
 export const options = {

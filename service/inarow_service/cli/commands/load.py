@@ -23,6 +23,10 @@ def _option(panel: str, sentence: str, *names: str, **settings: Any) -> Any:  # 
     return typer.Option(*names, help=sentence, rich_help_panel=panel, **settings)
 
 
+def _seconds(sentence: str) -> Any:  # noqa: ANN401
+    return _option(_LOAD, sentence, metavar="SECONDS")
+
+
 def _list(panel: str, sentence: str, default: str | bool = False) -> Any:  # noqa: ANN401
     return _option(panel, sentence, metavar="LIST", show_default=default)
 
@@ -39,9 +43,9 @@ def load(
         list[str] | None, _list(_LOAD, "Depths, such as 4,6 or 8-12.", DEFAULT_DEPTHS)
     ] = None,
     level: Annotated[list[str] | None, _list(_LOAD, "easy, normal, hard, perfect or all.")] = None,
-    duration: Annotated[float, _option(_LOAD, "Seconds measured in each step.")] = 5.0,
-    warmup: Annotated[float, _option(_LOAD, "Seconds of load before that.")] = 1.0,
-    time_limit: Annotated[float, _option(_LOAD, "Seconds that a search may take.")] = 1.0,
+    duration: Annotated[float, _seconds("Measured in each step.")] = 5.0,
+    warmup: Annotated[float, _seconds("Of load before that.")] = 1.0,
+    time_limit: Annotated[float, _seconds("For each search.")] = 1.0,
     positions: Annotated[
         int, _option(_LOAD, "Positions to go through.", min=1, max=1_000_000)
     ] = 1000,

@@ -5,10 +5,11 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum
+from enum import IntEnum
 from typing import TypeVar
 
 from inarow_core import Level, Rules
+from inarow_service.cli.rules_options import word_of
 
 # No game is longer than the largest board has cells.
 MAX_DEPTH = 361
@@ -16,7 +17,7 @@ MAX_CONCURRENCY = 10_000
 MAX_RATE = 1_000_000
 DAY = 86_400
 
-_Choice = TypeVar("_Choice", bound=Enum)
+_Choice = TypeVar("_Choice", bound=IntEnum)
 
 
 class LoadError(Exception):
@@ -59,8 +60,9 @@ class Step:
 
     @property
     def labels(self) -> tuple[str, str, str]:
-        strength = spell(self.strength) if isinstance(self.strength, Level) else str(self.strength)
-        return spell(self.rules.topology), str(self.load), strength
+        strength = self.strength
+        name = word_of(strength) if isinstance(strength, Level) else str(strength)
+        return word_of(self.rules.topology), str(self.load), name
 
     def __str__(self) -> str:
         return ", ".join(self.labels)
@@ -90,11 +92,6 @@ def sweep_steps(
     rules: Sequence[Rules], loads: Sequence[Rate | Concurrency], strengths: Sequence[Depth | Level]
 ) -> list[Step]:
     return [Step(*choice) for choice in itertools.product(rules, loads, strengths)]
-
-
-def spell(member: Enum) -> str:
-    """An enum member as it is written on the command line."""
-    return member.name.lower().replace("_", "-")
 
 
 def parse_depths(texts: Sequence[str]) -> list[Depth]:
@@ -129,7 +126,7 @@ def parse_concurrencies(texts: Sequence[str]) -> list[Concurrency]:
 
 
 def parse_choice(flag: str, text: str, kind: type[_Choice]) -> _Choice:
-    by_name = {spell(member): member for member in kind}
+    by_name = {word_of(member): member for member in kind}
     name = text.strip().lower().replace("_", "-").replace("ö", "o").replace("è", "e")
     if name not in by_name:
         raise _refusal(flag, text, f"one of {', '.join(by_name)}")

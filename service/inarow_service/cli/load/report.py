@@ -8,8 +8,9 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from inarow_service.cli.load.plan import Concurrency, Depth, Plan, Rate, spell
+from inarow_service.cli.load.plan import Concurrency, Depth, Plan, Rate
 from inarow_service.cli.load.results import Latency, Result
+from inarow_service.cli.rules_options import word_of
 
 # With fewer calls than this, the p99 is just the slowest one.
 FEW_CALLS = 100
@@ -25,7 +26,7 @@ class Report:
     @property
     def title(self) -> str:
         rules = self.plan.steps[0].rules
-        return f"BestMove on {spell(rules.game)} {rules.width}x{rules.height}"
+        return f"BestMove on {word_of(rules.game)} {rules.width}x{rules.height}"
 
 
 def milliseconds(seconds: float) -> str:
@@ -136,9 +137,9 @@ def _step_json(result: Result) -> dict[str, object]:
     latency = result.latency
     return {
         "rules": {
-            "game": spell(rules.game),
-            "topology": spell(rules.topology),
-            "goal": spell(rules.goal),
+            "game": word_of(rules.game),
+            "topology": word_of(rules.topology),
+            "goal": word_of(rules.goal),
             "width": rules.width,
             "height": rules.height,
             "line_length": rules.line_length,
@@ -148,7 +149,7 @@ def _step_json(result: Result) -> dict[str, object]:
         "rate": load.per_second if isinstance(load, Rate) else None,
         "concurrency": load.callers if isinstance(load, Concurrency) else None,
         "depth": strength.plies if isinstance(strength, Depth) else None,
-        "level": None if isinstance(strength, Depth) else spell(strength),
+        "level": None if isinstance(strength, Depth) else word_of(strength),
         "calls": result.calls,
         "answered": result.answered,
         "proven": result.proven,

@@ -56,8 +56,13 @@ def run_load_test(
                 _write(plot_path, plot(report))
         finally:
             side_console.print()
-            print_report(report, Console(stderr=json_path == STANDARD_OUTPUT, highlight=False))
+            print_report(report, _wide_console(stderr=json_path == STANDARD_OUTPUT))
     return status
+
+
+def _wide_console(*, stderr: bool) -> Console:
+    """Fitted to a narrow terminal, a table would lose columns. Wrapped by it, it loses nothing."""
+    return Console(stderr=stderr, width=200, highlight=False, soft_wrap=True)
 
 
 def _check_outputs(json_path: Path | None, plot_path: Path | None) -> None:
