@@ -1,0 +1,127 @@
+"""Measures playing strength through the public Engine, and prints a Markdown table."""
+
+import argparse
+import random
+from collections.abc import Callable, Iterator
+from itertools import chain, pairwise
+
+from benchmarks.strength.matches import RESULT_COLUMNS, Game, Schedule, percentile_ms, results
+from benchmarks.strength.players import Mcts, engine_player
+from benchmarks.strength.pypi_players import PEERS, pypi_player
+from inarow_core import Cell, Engine, GameKind, Level, Position, Rules, Topology
+
+Table = Iterator[list[object]]
+
+MOVE_SECONDS = 0.1
+MCTS_SECONDS = 10 * MOVE_SECONDS
+LADDER_BOARDS = {
+    "Connect Four": Rules(),
+    "Klein Connect Four": Rules(topology=Topology.KLEIN),
+    "Gomoku": Rules(GameKind.GOMOKU),
+}
+# The other programs let an overline win.
+FREESTYLE = Rules(GameKind.GOMOKU, exact_length=False)
+MCTS_BOARDS = {
+    "Connect Four": Rules(),
+    "Gomoku": FREESTYLE,
+    "Torus gomoku": Rules(GameKind.GOMOKU, Topology.TORUS, exact_length=False),
+}
+TIME_COLUMNS = ("Our ms, median / p90", "Their ms, median / p90")
+
+
+def empty_board(rules: Rules) -> Callable[[random.Random], Position]:
+    return lambda _: Position(rules)
+
+
+def two_central_stones(rng: random.Random) -> Position:
+    middle = [Cell(column, row) for column in range(6, 11) for row in range(6, 11)]
+    return Position.from_history(rng.sample(middle, 2), FREESTYLE)
+
+
+def times(games: list[Game]) -> list[object]:
+    ours = [seconds for game in games for seconds in game.own_seconds]
+    theirs = [seconds for game in games for seconds in game.their_seconds]
+    return [f"{percentile_ms(side, 50)} / {percentile_ms(side, 90)}" for side in (ours, theirs)]
+
+
+def chosen(boards: dict[str, Rules], options: argparse.Namespace) -> dict[str, Rules]:
+    if options.board is None:
+        return boards
+    if options.board not in boards:
+        raise SystemExit(f"--board must be one of: {', '.join(boards)}")
+    return {options.board: boards[options.board]}
+
+
+def ladder(schedule: Schedule, options: argparse.Namespace) -> Table:
+    """Each level against the one below."""
+    yield ["Board", "Match", *RESULT_COLUMNS, "Different games"]
+    for board, rules in chosen(LADDER_BOARDS, options).items():
+        engine = Engine()
+        for weaker, stronger in pairwise(Level):
+            match = f"{stronger.name} against {weaker.name}".lower()
+            players = (engine_player(engine, level, MOVE_SECONDS) for level in (stronger, weaker))
+            games = schedule.play(f"ladder {board} {match}", *players, empty_board(rules))
+            yield [board, match, *results(games), len({game.moves for game in games})]
+
+
+def cost(schedule: Schedule, options: argparse.Namespace) -> Table:
+    """The CPU time of a move at each level, in games against itself."""
+    yield ["Board", "Level", "Moves", "Median ms", "p99 ms", "Longest ms"]
+    for board, rules in chosen(LADDER_BOARDS, options).items():
+        engine = Engine()
+        for level in (Level.EASY, Level.NORMAL, Level.HARD):
+            player = engine_player(engine, level, MOVE_SECONDS)
+            games = schedule.play(f"cost {board} {level.name}", player, player, empty_board(rules))
+            seconds = [s for game in games for s in game.own_seconds + game.their_seconds]
+            percentiles = (percentile_ms(seconds, percent) for percent in (50, 99, 100))
+            yield [board, level.name.lower(), f"{len(seconds):,}", *percentiles]
+
+
+def mcts(schedule: Schedule, options: argparse.Namespace) -> Table:
+    """Full strength against OpenSpiel's MCTS bot, which thinks ten times as long."""
+    yield ["Board", *RESULT_COLUMNS, *TIME_COLUMNS]
+    for board, rules in chosen(MCTS_BOARDS, options).items():
+        ours = engine_player(Engine(), Level.PERFECT, MOVE_SECONDS)
+        games = schedule.play(f"mcts {board}", ours, Mcts(rules, MCTS_SECONDS), empty_board(rules))
+        yield [board, *results(games), *times(games)]
+
+
+def pypi(schedule: Schedule, options: argparse.Namespace) -> Table:
+    """One level against a gomoku player from PyPI, which takes as long as it likes."""
+    yield ["Package", "Our level", *RESULT_COLUMNS, *TIME_COLUMNS]
+    ours = engine_player(Engine(), Level[options.level.upper()], MOVE_SECONDS)
+    title = f"pypi {options.peer} {options.level}"
+    games = schedule.play(title, ours, pypi_player(options.peer), two_central_stones)
+    yield [options.peer, options.level, *results(games), *times(games)]
+
+
+def game_count(text: str) -> int:
+    if int(text) < 2 or int(text) % 2:
+        raise argparse.ArgumentTypeError("use an even number from 2, so that colours are shared")
+    return int(text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.strength", description=__doc__)
+    commands = parser.add_subparsers(required=True, metavar="BENCHMARK")
+    for table, games in ((ladder, 200), (cost, 100), (mcts, 20), (pypi, 20)):
+        command = commands.add_parser(table.__name__, help=table.__doc__)
+        command.set_defaults(table=table)
+        command.add_argument("--games", type=game_count, default=games, help="in each row")
+        command.add_argument("--seed", type=int, default=1)
+        command.add_argument("--resume", action="store_true", help="keep the last run's games")
+        if table is pypi:
+            levels = [level.name.lower() for level in Level]
+            command.add_argument("--peer", choices=PEERS, default="gomoku")
+            command.add_argument("--level", choices=levels, default="perfect")
+        else:
+            command.add_argument("--board", help="only this board, named as in the table")
+    options = parser.parse_args()
+    rows = options.table(Schedule(options.games, options.seed, options.resume), options)
+    header = next(rows)
+    for row in chain([header, ["---"] * len(header)], rows):
+        print("|", " | ".join(map(str, row)), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

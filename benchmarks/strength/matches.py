@@ -1,0 +1,82 @@
+"""Plays seeded matches, and keeps each finished game so that a long match can be resumed."""
+
+import json
+import random
+import re
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from benchmarks.strength.players import Player
+from inarow_core import Outcome, Position
+
+JOURNALS = Path("build/strength")
+
+
+@dataclass
+class Game:
+    """One game, from the first-named player's point of view."""
+
+    moves: str
+    moved_first: bool
+    points: float
+    own_seconds: list[float]
+    their_seconds: list[float]
+
+
+def play_game(ours: Player, theirs: Player, position: Position, first: bool, seed: int) -> Game:
+    game = Game("", first, 0.5, [], [])
+    while position.to_move:
+        our_turn = (position.ply % 2 == 0) == first
+        started = time.thread_time()
+        move = (ours if our_turn else theirs)(position, seed)
+        (game.own_seconds if our_turn else game.their_seconds).append(time.thread_time() - started)
+        position = position.play(move)
+    game.moves = position.moves
+    if position.outcome is not Outcome.DRAW:
+        game.points = float((position.outcome is Outcome.FIRST_WINS) == first)
+    return game
+
+
+@dataclass
+class Schedule:
+    games: int
+    seed: int
+    resume: bool
+
+    def play(
+        self, title: str, ours: Player, theirs: Player, opening: Callable[[random.Random], Position]
+    ) -> list[Game]:
+        """Each opening is played twice, with the colours swapped."""
+        JOURNALS.mkdir(parents=True, exist_ok=True)
+        path = JOURNALS / (re.sub(r"\W+", "-", f"{title} {self.seed}").lower() + ".jsonl")
+        kept = path.read_text() if self.resume and path.exists() else ""
+        # An interrupted run may have left half a line.
+        path.write_text(kept[: kept.rfind("\n") + 1])
+        games = [Game(**json.loads(line)) for line in path.read_text().splitlines()]
+        for number in range(len(games), self.games):
+            start = opening(random.Random(f"{self.seed} opening {number // 2}"))
+            seed = random.Random(f"{self.seed} game {number}").getrandbits(32)
+            games.append(play_game(ours, theirs, start, number % 2 == 0, seed))
+            with path.open("a") as journal:
+                print(json.dumps(asdict(games[-1])), file=journal)
+        return games[: self.games]
+
+
+RESULT_COLUMNS = ("Games", "Won", "Drawn", "Lost", "Score", "As first", "As second")
+
+
+def results(games: Sequence[Game]) -> list[object]:
+    def score(chosen: Sequence[Game]) -> str:
+        return f"{sum(game.points for game in chosen) / len(chosen):.1%}"
+
+    by_points = [sum(game.points == points for game in games) for points in (1, 0.5, 0)]
+    by_colour = [score([g for g in games if g.moved_first == first]) for first in (True, False)]
+    return [len(games), *by_points, score(games), *by_colour]
+
+
+def percentile_ms(seconds: Iterable[float], percent: int) -> str:
+    ordered = sorted(seconds)
+    milliseconds = 1000 * ordered[min(len(ordered) * percent // 100, len(ordered) - 1)]
+    return f"{milliseconds:,.{2 if milliseconds < 10 else 0}f}"

@@ -1,0 +1,91 @@
+"""Gomoku players from PyPI. `make gomoku-peers` installs each into a folder of its own.
+
+Two of them are both imported as `gomoku`, so a process can load only one. All play on 15x15 and
+let overlines win.
+"""
+
+import contextlib
+import io
+import random
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks.strength.players import Player
+from inarow_core import Cell, Position
+
+FOLDER = Path("build/gomoku-peers")
+SIZE = 15
+
+Spot = tuple[int, int]
+"""Row and column, from 0."""
+Chooser = Callable[[list[Spot]], Spot]
+
+
+def gomoku() -> Chooser:
+    """Its strongest player: a threat-space search."""
+    from gomoku.board import Board
+    from gomoku.player import ThreatSpace
+
+    player, seen = ThreatSpace(), []
+
+    def choose(moves: list[Spot]) -> Spot:
+        nonlocal player, seen
+        # It remembers the line it is playing out, which belongs to one game.
+        if moves[:-2] != seen:
+            player = ThreatSpace()
+        seen = moves
+        board = Board()
+        for move in moves:
+            board.move(*move)
+        found = player.make_move(board)
+        return found if isinstance(found, tuple) else divmod(int(found), SIZE)
+
+    return choose
+
+
+def gomoku_terminal() -> Chooser:
+    """Level "hard": alpha-beta, three plies."""
+    from gomoku.ai import GomokuAI
+    from gomoku.board import Board
+
+    Board.SIZE = SIZE
+
+    def choose(moves: list[Spot]) -> Spot:
+        board = Board()
+        for ply, move in enumerate(moves):
+            board.place_stone(*move, 1 + ply % 2)
+        return GomokuAI("hard").get_move(board, 1 + len(moves) % 2)
+
+    return choose
+
+
+def gomokubench() -> Chooser:
+    """Level "hard": alpha-beta, three plies."""
+    from libs.game import GameSession
+
+    def choose(moves: list[Spot]) -> Spot:
+        session = GameSession(SIZE, human_color=1 if len(moves) % 2 else -1, ai_level="hard")
+        for move in moves:
+            session.state = session.state.next(move)
+        return session.play_ai()
+
+    return choose
+
+
+PEERS = {"gomoku": gomoku, "gomoku-terminal": gomoku_terminal, "gomokubench": gomokubench}
+
+
+def pypi_player(name: str) -> Player:
+    if not (FOLDER / name).is_dir():
+        raise SystemExit(f"{FOLDER / name} is missing; run `make gomoku-peers`")
+    sys.path.insert(0, str(FOLDER / name))
+    choose = PEERS[name]()
+
+    def play(position: Position, seed: int) -> Cell:
+        random.seed(seed)
+        with contextlib.redirect_stdout(io.StringIO()):
+            row, column = choose([(c.row - 1, c.column - 1) for c in position.history])
+        return Cell(column + 1, row + 1)
+
+    return play
