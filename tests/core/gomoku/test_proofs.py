@@ -6,6 +6,9 @@ from itertools import islice
 
 import pytest
 
+from inarow_core.gomoku import GomokuPlayer
+from inarow_core.gomoku.shapes import Shapes
+from inarow_core.gomoku.weights import WEIGHTS
 from inarow_core.referee import GameKind, InputError, Position, Rules, Topology
 from tests.core.gomoku.oracle import Oracle
 from tests.core.gomoku.playing import (
@@ -148,3 +151,20 @@ def test_pruned_proofs_hold_against_every_reply(topology, exact_length, count):
     assert len(proofs) == count
     for position, scored in proofs:
         assert is_proven(position, scored), f"{position.rules} {position.moves} {scored}"
+
+
+def test_proofs_do_not_depend_on_the_move_order():
+    """With every defence ranked last, pruning leaves out just the moves that matter."""
+    backwards = [[-weight for weight in row] for row in WEIGHTS.defence]
+    player = GomokuPlayer(1 << 20, Shapes(WEIGHTS._replace(defence=backwards)))
+    proofs = 0
+    for seed in range(12):
+        position = Position(Rules(GameKind.GOMOKU, Topology.KLEIN, width=9, height=8))
+        while position.to_move:
+            scored = rankings(position, 4000, player=player)[-1].moves[0]
+            if 0 < abs(plies_to_end(position, scored) or 0) <= 13:
+                assert is_proven(position, scored), f"{position.moves} {scored}"
+                proofs += 1
+                break
+            position = after(position, at_level(position, NORMAL, seed))
+    assert proofs >= 10
