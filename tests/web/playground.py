@@ -1,6 +1,8 @@
 """The playground as a visitor sees it."""
 
 import re
+import time
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -66,14 +68,13 @@ class Playground:
     def expect_moves(self, moves):
         expect(self.moves).to_have_text(moves.split())
 
-    def hold(self, method):
-        """Keeps the page's next call of `method` waiting. Returns a function that lets it go."""
+    @contextmanager
+    def holding(self, method):
+        """Keeps the block's first call of `method` from the server, for the test to let go."""
         held = []
         self.page.route(f"**/{method}", lambda route: held.append(route), times=1)
-
-        def release():
-            while not held:
-                self.page.wait_for_timeout(20)
-            held[0].continue_()
-
-        return release
+        yield held
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not held:
+            assert time.monotonic() < deadline, f"the page did not call {method}"
+            self.page.wait_for_timeout(20)

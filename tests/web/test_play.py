@@ -18,7 +18,7 @@ def middle(locator):
 
 
 def test_a_game_on_the_klein_bottle_is_won_across_the_mirrored_edge(visit):
-    you = visit()
+    you = visit(reduced_motion="no-preference")
     you.settle()
     for choice in ("Klein bottle", "Two players"):
         you.choose(choice)
@@ -138,13 +138,13 @@ def test_the_computer_takes_the_side_that_the_player_leaves(visit):
 @pytest.mark.parametrize("action", ["Undo", "New game", "Gomoku"])
 def test_a_reply_that_comes_too_late_is_dropped(visit, action):
     you = visit("game=tic-tac-toe")
-    release = you.hold("BestMove")
-    you.play("b2")
+    with you.holding("BestMove") as held:
+        you.play("b2")
     expect(you.headline).to_have_text("Thinking…")
     with you.page.expect_event("requestfailed", lambda call: call.url.endswith("BestMove")):
         you.choose(action) if action == "Gomoku" else you.button(action).click()
         you.expect_moves("")
-        release()
+        held[0].continue_()
     you.play("a1")
     expect(you.moves).to_have_count(2)
     expect(you.moves.first).to_have_text("a1")
@@ -153,10 +153,22 @@ def test_a_reply_that_comes_too_late_is_dropped(visit, action):
 def test_quick_undos_each_take_back_a_move(visit):
     you = visit("opponent=none&moves=4453")
     you.settle()
-    you.hold("GetState")
-    you.button("Undo").click()
+    with you.holding("GetState"):
+        you.button("Undo").click()
     you.button("Undo").click()
     you.expect_moves("4 4")
+
+
+def test_a_failed_move_is_not_tried_again_after_an_undo(visit):
+    you = visit("opponent=none&moves=44")
+    you.page.route("**/ValidateMove", lambda call: call.fulfill(status=500), times=1)
+    you.cell("5").click()
+    expect(you.problem).to_contain_text("HTTP status 500")
+    you.button("Undo").click()
+    you.expect_moves("4")
+    you.button("Try again").click()
+    you.settle()
+    you.expect_moves("4")
 
 
 def test_rules_with_no_line_are_refused_and_the_game_stays(visit):
@@ -183,7 +195,7 @@ def test_on_a_phone_a_tap_on_a_large_board_aims_first(visit):
 
 
 def test_on_a_phone_a_tap_on_a_small_board_plays(visit):
-    you = visit("opponent=none", **PHONE)
+    you = visit("opponent=none", reduced_motion="no-preference", **PHONE)
     you.settle()
     you.cell("4").tap()
     you.expect_moves("4")

@@ -57,7 +57,9 @@ def test_a_review_finds_the_blunder_and_shows_its_position(visit):
 
 @pytest.mark.parametrize("tool", ["curl", "grpcurl"])
 def test_the_copied_command_makes_the_same_move(visit, server, tool):
-    you = visit("topology=mobius&depth=4", permissions=["clipboard-read", "clipboard-write"])
+    link = "game=gomoku&topology=mobius&depth=4"
+    you = visit(link, permissions=["clipboard-read", "clipboard-write"])
+    you.choose("Connect Four")
     you.play("4")
     you.choose(tool)
     for index, method in ((1, "BestMove"), (0, "ValidateMove")):

@@ -18,7 +18,8 @@ export function formatJson(value, width, indent = "", keyLength = 0) {
   if (indent.length + keyLength + flat.length <= width) return flat;
   if (list && value.every((item) => typeof item === "number")) return flat;
   const inner = `${indent}  `;
-  const lines = Object.entries(value).map(([name, item]) => {
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  const lines = entries.map(([name, item]) => {
     const key = list ? "" : `${JSON.stringify(name)}: `;
     return inner + key + formatJson(item, width, inner, key.length);
   });
