@@ -79,24 +79,25 @@ def random_request(method: str, rules: Rules, chance: random.Random) -> Message:
 async def mixed_calls(server: Server, count: int, chance: random.Random) -> Counter[str]:
     endings: Counter[str] = Counter()
     numbers, rules = iter(range(count)), Rules()
-    web = http.client.HTTPConnection(urlsplit(server.web_url).netloc)
 
     def call_on_the_web(method: str, request: Message) -> str:
         body = json_format.MessageToJson(request).encode()
-        web.request("POST", path(method), body, {"content-type": "application/json"})
-        response = web.getresponse()
-        response.read()
+        with closing(http.client.HTTPConnection(urlsplit(server.web_url).netloc)) as web:
+            web.request("POST", path(method), body, {"content-type": "application/json"})
+            response = web.getresponse()
+            response.read()
         return {200: "OK", 400: "INVALID_ARGUMENT", 429: "RESOURCE_EXHAUSTED"}[response.status]
 
     async def call_over_grpc(method: str, request: Message) -> str:
         body = request.SerializeToString()
         if chance.random() < BAD / 5:
             body = chance.randbytes(len(body))
-        call = channel.unary_stream(path(method))(body)
+        streams = method == "Analyze"
+        call = (channel.unary_stream if streams else channel.unary_unary)(path(method))(body)
         if chance.random() < CANCELLED:
             await asyncio.sleep(0.001)
             call.cancel()
-        else:
+        elif streams:
             with suppress(grpc.aio.AioRpcError):
                 while await call.read() is not grpc.aio.EOF:
                     pass
@@ -115,9 +116,8 @@ async def mixed_calls(server: Server, count: int, chance: random.Random) -> Coun
                 ending = await call_over_grpc(method, request)
             endings[ending] += 1
 
-    with closing(web):
-        async with grpc.aio.insecure_channel(server.grpc_address, CHANNEL_OPTIONS) as channel:
-            await asyncio.gather(*(caller() for _ in range(IN_FLIGHT)))
+    async with grpc.aio.insecure_channel(server.grpc_address, CHANNEL_OPTIONS) as channel:
+        await asyncio.gather(*(caller() for _ in range(IN_FLIGHT)))
     return endings
 
 

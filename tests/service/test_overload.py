@@ -1,3 +1,4 @@
+import json
 import signal
 from contextlib import ExitStack, closing, contextmanager
 
@@ -54,6 +55,23 @@ def test_a_full_queue_sheds_searches_with_advice(small_server, any_port):
             pushback = int(error.headers["grpc-retry-pushback-ms"]) / 1000
             assert pushback == pytest.approx(error.retry_after, abs=0.001)
     assert small_server.metric("inarow_search_rejections_total") == rejections + 2
+
+
+@pytest.mark.parametrize("method", ["BestMove", "Analyze"])
+def test_grpcs_own_retry_policy_retries_a_refusal(small_server, method):
+    # The policy waits for the server's advice; this refusal has none, so the test is quick.
+    policy = {
+        "maxAttempts": 3,
+        "initialBackoff": "0.001s",
+        "maxBackoff": "0.001s",
+        "backoffMultiplier": 1,
+        "retryableStatusCodes": ["INVALID_ARGUMENT"],
+    }
+    config = json.dumps({"methodConfig": [{"name": [{}], "retryPolicy": policy}]})
+    before = small_server.metric("inarow_calls_total", method=method)
+    with closing(GrpcCaller(small_server, options=[("grpc.service_config", config)])) as caller:
+        refusal(caller, method, depth=0)
+    assert small_server.metric("inarow_calls_total", method=method) == before + 3
 
 
 def test_a_saturated_server_stays_useful_and_ready(small_server, grpc_port):

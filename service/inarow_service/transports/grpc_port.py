@@ -4,7 +4,7 @@ import asyncio
 from contextlib import aclosing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import grpc
 from google.rpc import status_pb2
@@ -139,8 +139,7 @@ def _handler(
         try:
             reply = await dispatcher.unary(route, data, BINARY, GrpcCall(context))
         except ServiceError as error:
-            _set_status(context, error)
-            return b""
+            await _abort(context, error)
         # gRPC sends the reply from this same task.
         if len(reply) > _LARGE_REPLY_BYTES and (task := asyncio.current_task()):
             sending.add(task)
@@ -154,14 +153,15 @@ def _handler(
                 async for reply in replies:
                     await context.write(reply)
         except ServiceError as error:
-            _set_status(context, error)
+            await _abort(context, error)
 
     if route.streams:
         return grpc.unary_stream_rpc_method_handler(stream)
     return grpc.unary_unary_rpc_method_handler(unary)
 
 
-def _set_status(context: Context, error: ServiceError) -> None:
+async def _abort(context: Context, error: ServiceError) -> NoReturn:
+    """Sends the status alone. After headers or a message, a client's retry policy gives up."""
     status = status_pb2.Status(code=error.code.value[0], message=error.message)
     for detail in error.details():
         status.details.add().Pack(detail)
@@ -171,6 +171,4 @@ def _set_status(context: Context, error: ServiceError) -> None:
     if error.retry_after is not None:
         # gRPC's own retry policy reads this, not RetryInfo.
         trailers.append(("grpc-retry-pushback-ms", str(round(error.retry_after * 1000))))
-    context.set_trailing_metadata(trailers)
-    context.set_code(error.code)
-    context.set_details(error.message)
+    await context.abort(error.code, error.message, tuple(trailers))
