@@ -62,8 +62,8 @@ def test_grpcs_own_retry_policy_retries_a_refusal(small_server, method):
     # The policy waits for the server's advice; this refusal has none, so the test is quick.
     policy = {
         "maxAttempts": 3,
-        "initialBackoff": "0.001s",
-        "maxBackoff": "0.001s",
+        "initialBackoff": "0.02s",
+        "maxBackoff": "0.02s",
         "backoffMultiplier": 1,
         "retryableStatusCodes": ["INVALID_ARGUMENT"],
     }
