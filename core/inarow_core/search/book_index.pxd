@@ -60,7 +60,7 @@ cdef inline int twelve_ply_score(
             length += 2
             cell <<= 1
         code = code << length | stack << 1
-        mirrored |= stack << (used + 1)
+        mirrored |= (stack << 1) << used
         used += length
     code <<= 1
     for _ in range(2):
