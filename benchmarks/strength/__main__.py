@@ -87,7 +87,7 @@ def mcts(schedule: Schedule, options: argparse.Namespace) -> Table:
 
 
 def pypi(schedule: Schedule, options: argparse.Namespace) -> Table:
-    """One level against a gomoku player from PyPI, which takes as long as it likes."""
+    """One level against a gomoku player from PyPI."""
     yield ["Package", "Our level", *RESULT_COLUMNS, *TIME_COLUMNS]
     ours = engine_player(Engine(), Level[options.level.upper()], MOVE_SECONDS)
     title = f"pypi {options.peer} {options.level}"

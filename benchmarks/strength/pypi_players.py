@@ -7,6 +7,7 @@ let overlines win.
 import contextlib
 import io
 import random
+import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -16,17 +17,39 @@ from inarow_core import Cell, Position
 
 FOLDER = Path("build/gomoku-peers")
 SIZE = 15
+SEARCH_SECONDS = 0.5
 
 Spot = tuple[int, int]
 """Row and column, from 0."""
 Chooser = Callable[[list[Spot]], Spot]
 
 
-def gomoku() -> Chooser:
-    """Its strongest player: a threat-space search."""
-    from gomoku.board import Board
-    from gomoku.player import ThreatSpace
+def limited(search: Callable[..., list[object]]) -> Callable[..., list[object]]:
+    """The same search, which finds nothing if it needs more than SEARCH_SECONDS of CPU."""
 
+    def interrupt(*_: object) -> None:
+        raise TimeoutError
+
+    def run(*arguments: object, **options: object) -> list[object]:
+        signal.signal(signal.SIGPROF, interrupt)
+        try:
+            signal.setitimer(signal.ITIMER_PROF, SEARCH_SECONDS)
+            found = search(*arguments, **options)
+            signal.setitimer(signal.ITIMER_PROF, 0)
+        except TimeoutError:
+            return []
+        return found
+
+    return run
+
+
+def gomoku() -> Chooser:
+    """Its strongest player: up to 22 threat-space searches a move."""
+    from gomoku.board import Board
+    from gomoku.player import ThreatSpace, threat_space
+
+    # Without a limit, one search can run on while its memory grows.
+    threat_space.threat_space_search = limited(threat_space.threat_space_search)
     player, seen = ThreatSpace(), []
 
     def choose(moves: list[Spot]) -> Spot:
