@@ -1,7 +1,6 @@
 # Builds a second copy of the core with ASan and UBSan, and runs its tests and the fuzzer on it.
 # Needs GCC on Linux.
 SANITIZED := $(CURDIR)/build/sanitize
-SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 # Python is not built with ASan, so the runtime is preloaded; libstdc++ with it, or ASan aborts when
 # a C++ peer throws. Python's own allocator would hide overruns, and it frees little at exit.
@@ -12,7 +11,7 @@ SANITIZED_PYTHON = \
 
 .PHONY: sanitize
 sanitize: dev ## Run the core's tests and the notation fuzzer under ASan and UBSan
-	CC=gcc CFLAGS='$(SANITIZERS)' LDFLAGS='$(SANITIZERS)' $(BIN)/python setup.py --quiet \
+	CC=make/sanitizing-cc CFLAGS= $(BIN)/python setup.py --quiet \
 		build --build-base $(SANITIZED) --build-lib $(SANITIZED)/lib
 	$(SANITIZED_PYTHON) -c 'import inarow_core.referee.position as m; assert "sanitize" in m.__file__'
 	$(SANITIZED_PYTHON) -m pytest tests/core -m 'not external and not slow' --capture=sys $(ARGS)
