@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import statistics
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -17,7 +18,6 @@ from benchmarks.server.workload import (
     MIDGAME,
     VALIDATE_MOVE,
     closed_loop,
-    depth_that_takes,
     grpc_url,
     openings,
     path,
@@ -36,8 +36,9 @@ PROBES = {
 PROBE_RATE = 100
 PROBE_CALLS = 200
 ROUNDS = 3
-SEARCH_SECONDS = 0.04
-FLOOD_SECONDS = 8
+# A depth, and how often the openings are searched to find the peak.
+WORKLOADS = (20, 2), (16, 4)
+FLOOD_SECONDS = 6
 OVERLOAD = 10
 
 
@@ -121,30 +122,33 @@ async def flood(server: Server, requests: list[bytes], rate: float) -> tuple[Cou
             for number in range(int(rate * FLOOD_SECONDS)):
                 await asyncio.sleep(max(0, started + number / rate - time.perf_counter()))
                 calls.create_task(search())
-                if number % int(rate / 10) == 0:
+                if number % max(int(rate / 10), 1) == 0:
                     calls.create_task(check_health())
         return endings, time.perf_counter() - started
 
 
-async def ten_times_capacity(server: Server) -> None:
-    depth = await depth_that_takes(server, SEARCH_SECONDS)
-    requests = searches(openings(Rules(), 40), depth=depth)
-    peak, _ = await closed_loop(server, requests * 4, 2 * int(server.metric("inarow_workers")))
+async def overloaded(server: Server, depth: int, repeats: int) -> list[object]:
+    requests = searches(openings(Rules(), 24), depth=depth)
+    in_flight = 2 * int(server.metric("inarow_workers"))
+    peak, answers = await closed_loop(server, requests * repeats, in_flight)
+    mean = statistics.mean(answer.stats.elapsed.ToMilliseconds() for answer in answers)
     endings, seconds = await flood(server, requests, OVERLOAD * peak)
     completed = endings["completed"] / seconds
+    return [
+        f"Depth {depth}, {mean:.0f} ms",
+        f"{peak:.1f}",
+        f"{completed:.1f} ({completed / peak:.0%})",
+        f"{endings['refused']:,}",
+        endings["failed"],
+        f"{endings['unhealthy']} of {endings['healthy'] + endings['unhealthy']}",
+    ]
+
+
+async def ten_times_capacity(server: Server) -> None:
+    """Each refusal costs the same, so the shorter the searches, the more of them it displaces."""
     print_table(
-        [f"Depth-{depth} searches", ""],
-        [
-            ["Peak, searches/s", f"{peak:.1f}"],
-            ["Offered, calls/s", f"{OVERLOAD * peak:.0f}"],
-            ["Completed, searches/s", f"{completed:.1f} ({completed / peak:.0%} of the peak)"],
-            ["Refused with retry advice", f"{endings['refused']:,}"],
-            ["Any other ending", endings["failed"]],
-            [
-                "Health checks failed",
-                f"{endings['unhealthy']} of {endings['healthy'] + endings['unhealthy']}",
-            ],
-        ],
+        ["Search", "Peak/s", "Completed/s", "Refused", "Other endings", "Health checks failed"],
+        [await overloaded(server, *workload) for workload in WORKLOADS],
     )
 
 

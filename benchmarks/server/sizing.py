@@ -8,7 +8,7 @@ from benchmarks.server.workload import closed_loop, openings, percentile, print_
 from inarow_core import GameKind, Rules, Topology
 from tests.servers import Server, running_server
 
-SECONDS_PER_ROW = 1.5
+SECONDS_PER_ROW = 1
 FEWEST, MOST = 6, 2000
 LEVELS = [
     {"level": f"AI_LEVEL_{name}", "seed": 1} for name in ("EASY", "NORMAL", "HARD", "PERFECT")

@@ -14,7 +14,7 @@ from inarow_core import Rules
 from tests.servers import Server, running_server
 
 SEARCH_SECONDS = 0.015
-SEARCHES = 100
+SEARCHES = 60
 ROUNDS = 3
 
 

@@ -5,9 +5,12 @@ reaches it, and lets nothing go to the front.
 """
 
 import asyncio
+import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 Result = TypeVar("Result")
@@ -26,8 +29,9 @@ class Job(Generic[Result]):
 class Lane:
     """Only the event loop submits and withdraws. A thread is busy until its work has returned."""
 
-    def __init__(self, name: str, threads: int, backlog: int) -> None:
+    def __init__(self, name: str, threads: int, backlog: int, *, niceness: int = 0) -> None:
         self.busy = 0
+        self._niceness = niceness
         self._room = threads + backlog
         self._urgent: deque[Job[Any]] = deque()
         self._jobs: deque[Job[Any]] = deque()
@@ -81,6 +85,10 @@ class Lane:
             return self.busy + len(self._urgent) + len(self._jobs)
 
     def _serve(self) -> None:
+        # Only on Linux is niceness a thread's own. A sandbox may forbid changing it.
+        if self._niceness and sys.platform == "linux":
+            with suppress(OSError):
+                os.nice(self._niceness)
         while self._serve_one():
             pass
 

@@ -37,6 +37,10 @@ _SHORT_TRIES = 3
 # With no time left, the core still looks two plies ahead.
 _NO_TIME = 1e-6
 _RETRY_BOUNDS = 0.01, 2.0
+# Lets the threads that serve quick calls take a core from a worker without waiting for its turn to
+# end. SCHED_IDLE does that better still, but beside a busy process it starves a worker, even one
+# that holds the GIL.
+_WORKER_NICENESS = 10
 
 
 class HasStats(Protocol):
@@ -86,7 +90,7 @@ class Search(Generic[Answer]):
 
 class Scheduler:
     def __init__(self, workers: int, max_queue: int, metrics: Metrics) -> None:
-        self._workers = Lane("worker", workers, max_queue)
+        self._workers = Lane("worker", workers, max_queue, niceness=_WORKER_NICENESS)
         self._short = Lane("short", 1, _SHORT_BACKLOG)
         self.worker_count = workers
         self._max_queue = max_queue
