@@ -29,7 +29,7 @@ from inarow.v1 import match_pb2
 from tests.servers import running_server
 
 ROUNDS = 5
-GAMES_A_ROUND = {1: 40, 32: 320, 256: 512}  # by calls in flight
+GAMES_A_ROUND = {1: 20, 32: 128, 256: 256}  # by calls in flight
 PACED_PLIES = 8
 FLAT_OUT_PLIES = 16
 MATCHES_A_CONNECTION = 50

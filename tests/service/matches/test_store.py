@@ -64,9 +64,10 @@ async def test_a_failed_transaction_takes_no_other_with_it(store):
             database.run(query(add(1))),
             database.run(query(add(10), then=KeyError())),
             database.run(query(add(100))),
+            database.run(query(add(1000), then=KeyError())),
             return_exceptions=True,
         )
-        assert [type(ending) for ending in endings] == [list, KeyError, list]
+        assert [type(ending) for ending in endings] == [list, KeyError, list, KeyError]
     async with opened(store) as database:
         assert await database.run(query("SELECT * FROM inarow_totals")) == [(101,)]
 

@@ -1,7 +1,10 @@
 """SQLite, for one process, with group commit.
 
-Transactions that arrive while the disk is busy wait, and then run as one batch, each under its own
-savepoint, with one sync for all. Nobody hears a result, even of a read, before that sync.
+Transactions that arrive while the disk is busy wait, and then run as one batch, with one sync for
+all. Nobody hears a result, even of a read, before that sync.
+
+A savepoint for each would copy every page that it touches, and few fail after writing. So they
+share one, and such a failure rolls back to it and repeats the writes of those that went before.
 """
 
 import asyncio
@@ -16,6 +19,7 @@ from inarow_service.matches.store.database import (
     Database,
     Dialect,
     Result,
+    Statement,
     T,
     Transaction,
     store_unavailable,
@@ -131,7 +135,9 @@ class SqliteDatabase(Database):
     def _commit(self, transactions: list[Transaction[Any]]) -> list[_Ending]:
         try:
             self._connection.execute("BEGIN IMMEDIATE")
-            endings = [self._run_one(transaction) for transaction in transactions]
+            self._connection.execute("SAVEPOINT shared")
+            writes: list[Statement] = []
+            endings = [self._run_one(transaction, writes) for transaction in transactions]
             self._connection.execute("COMMIT")
         except sqlite3.Error:
             with suppress(sqlite3.Error):
@@ -139,20 +145,27 @@ class SqliteDatabase(Database):
             raise
         return endings
 
-    def _run_one(self, transaction: Transaction[Any]) -> _Ending:
+    def _run_one(self, transaction: Transaction[Any], writes: list[Statement]) -> _Ending:
+        """`writes` holds every write since the savepoint."""
         execute = self._connection.execute
-        execute("SAVEPOINT one")
+        earlier = len(writes)
         try:
             statement = next(transaction)
             while True:
                 cursor = execute(*statement)
+                if cursor.description is None and cursor.rowcount != 0:
+                    writes.append(statement)
                 statement = transaction.send(Result(cursor.fetchall(), cursor.rowcount))
         except StopIteration as stop:
-            ending = _Ending(stop.value)
+            return _Ending(stop.value)
         except sqlite3.OperationalError:
             raise  # a full or failing disk, which may have ended the whole batch's transaction
         except Exception as error:
-            execute("ROLLBACK TO one")
-            ending = _Ending(error=error)
-        execute("RELEASE one")
-        return ending
+            if len(writes) > earlier:
+                execute("ROLLBACK TO shared")
+                for statement in writes[:earlier]:
+                    execute(*statement)
+                execute("RELEASE shared")
+                execute("SAVEPOINT shared")
+                writes.clear()
+            return _Ending(error=error)
