@@ -124,7 +124,7 @@ setup(
             "py.typed",
             "*.pyi",
             "*.proto",
-            "*.book",
+            "*.bin", "*.book",
             "*.json",
             "*.sql",
             "migrations/**/*",

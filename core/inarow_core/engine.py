@@ -48,8 +48,8 @@ class Engine:
     """Searches positions under any rules. Threads may share it, and a search holds no GIL.
 
     `hash_mb` bounds all its tables together. `concurrency` calls of best_move, analyze and review
-    can run at once, and further ones wait. `books` turns all opening books on or off, and
-    `book_paths` adds to the shipped ones; a damaged book raises BookError.
+    can run at once, and further ones wait. `book_paths` adds to the shipped opening books, and
+    `books=False` turns them all off, those too. A damaged book raises BookError.
 
     Every search takes a `time_limit` in seconds, and a `stop` that another thread may set. Either
     ends it with its best answer so far. Without them, perfect play on a large board never ends.
@@ -148,7 +148,7 @@ class Engine:
         """The exact score, or with `weak` only who wins. A finished game is scored too."""
         if threads != 1:
             _within("threads", threads, 1, MAX_CONCURRENCY)
-        return self._solver.solve(position, weak, threads, Control(time_limit, stop))
+        return self._solver.solve(position, weak, threads, time_limit, stop)
 
     def _examine(
         self, slot: _Slot, position: Position, also: int | None, control: Control

@@ -28,15 +28,15 @@ class Level(IntEnum):
 class _Style(NamedTuple):
     depth: int
     blur: int
-    """The standard deviation of the error in an estimate."""
+    """The standard deviation of the error in an estimate, where 1000 is a clear advantage."""
     oversight: float
     """The chance of not noticing that the opponent is about to win."""
 
 
 _STYLES = {
-    Level.EASY: _Style(depth=1, blur=450, oversight=0.25),
-    Level.NORMAL: _Style(depth=2, blur=250, oversight=0.0),
-    Level.HARD: _Style(depth=6, blur=60, oversight=0.0),
+    Level.EASY: _Style(depth=1, blur=1400, oversight=0.25),
+    Level.NORMAL: _Style(depth=2, blur=900, oversight=0.0),
+    Level.HARD: _Style(depth=5, blur=380, oversight=0.0),
 }
 _NODE_LIMIT = 30_000
 

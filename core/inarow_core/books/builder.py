@@ -32,8 +32,10 @@ _UNTRIED = 0
 _TRIVIAL = 13
 _SLOW = 20
 _SAVE_EVERY_SECONDS = 30.0
-# No position but the empty board may take more of the time than this.
+# No position but the empty board may take more than this share of the time, or these seconds if
+# they are more. One that does is left to a longer run.
 _LONGEST_SHARE = 0.05
+_LONGEST_SECONDS = 30.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +80,8 @@ def build_book(
     builder = _Builder(rules, Path(path), engine, Control(seconds, stop), stop or Stop())
     builder.save()
     try:
-        return builder.run(capacity(max_bytes), seconds * _LONGEST_SHARE, progress)
+        longest = max(seconds * _LONGEST_SHARE, _LONGEST_SECONDS)
+        return builder.run(capacity(max_bytes), longest, progress)
     finally:
         builder.save()
 
@@ -157,6 +160,8 @@ class _Builder:
 
     def _is_slow(self, position: Position, key: int) -> bool:
         """Tries the position as a server would that has just started, and stores a quick one."""
+        if position.ply == 0:
+            return True
         known = self._entries.get(key)
         if known and known.effort != _UNTRIED:
             return known.effort >= _SLOW

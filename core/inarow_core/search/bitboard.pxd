@@ -180,17 +180,6 @@ cdef inline lanes line_starts(const Shape* shape, lanes cells, int step) noexcep
     return cells
 
 
-cdef inline lanes line_cells(const Shape* shape, lanes starts, int step) noexcept nogil:
-    """On a flat board, every cell of the lines that begin at `starts`."""
-    cdef int length = 1
-    while 2 * length <= LINE(shape):
-        starts |= starts << (length * step)
-        length *= 2
-    if length < LINE(shape):
-        starts |= starts << ((LINE(shape) - length) * step)
-    return starts
-
-
 cdef inline lanes any_line(const Shape* shape, lanes cells, bint glued) noexcept nogil:
     """Not zero where `cells` hold a whole line."""
     if glued:

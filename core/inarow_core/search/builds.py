@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
+from mmap import mmap
 
 from inarow_core.referee import Rules
 from inarow_core.search.cpu import supported_builds
@@ -25,11 +26,13 @@ CPU_BUILD = _choose()
 """The kernel in use: "portable", "avx2" or "avx512". INAROW_CPU_BUILD forces one."""
 
 
+DropLayout = Callable[[Rules, "array[int]", mmap | None], Layout]
+"""Takes the rules, the evaluation's weights and the network's."""
+
+
 @cache
-def drop_kernel(
-    board_class: int, build: str = CPU_BUILD
-) -> Callable[[Rules, "array[int]"], Layout]:
+def drop_kernel(board_class: int, build: str = CPU_BUILD) -> DropLayout:
     """The layout class for 7x6 (76), or for any board of up to 64 or 128 bits."""
     module = import_module(f"inarow_core.search.kernels.{build}_{board_class}.drop")
-    layout: Callable[[Rules, array[int]], Layout] = module.DropLayout
+    layout: DropLayout = module.DropLayout
     return layout

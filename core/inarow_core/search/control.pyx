@@ -2,8 +2,10 @@
 
 from contextlib import contextmanager
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, isnan
 from libc.stdint cimport INT64_MAX
+
+from inarow_core.referee.errors import InputError
 
 
 cdef class Stop:
@@ -20,6 +22,8 @@ cdef class Control:
     """One search's clock, stop flag and node count, shared by all its stages."""
 
     def __cinit__(self, time_limit: float | None = None, Stop stop=None):
+        if time_limit is not None and isnan(time_limit):
+            raise InputError("time_limit is not a number.", "time_limit", "OUT_OF_RANGE")
         self.stop = Stop() if stop is None else stop
         self.started = now()
         self.meter.stop = &self.stop.flag

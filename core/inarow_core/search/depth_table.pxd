@@ -53,7 +53,8 @@ cdef inline bint settles(const Entry* entry, int depth, int alpha, int beta) noe
 
 
 cdef inline void record(
-    const Memo* memo, Entry* entry, uint64_t key, int depth, int score, int move, int alpha, int beta
+    const Memo* memo, Entry* entry, uint64_t key, int depth, int score, int move,
+    int alpha, int beta,
 ) noexcept nogil:
     entry[0] = Entry(
         key, score, move, memo.generation, min(depth, <int>MAX_STORED_DEPTH),

@@ -37,14 +37,20 @@ cdef inline lanes safe_moves(const Shape* shape, lanes filled, lanes threats) no
     return moves & ~(threats >> 1)
 
 
-cdef inline void make_children(
-    const Shape* shape, const Node* node, int first_column, Children* children, bint glued
+cdef inline void place_stones(
+    const Shape* shape, const Node* node, int first_column, Children* children
 ) noexcept nogil:
     children.move = load_lanes(&shape.columns[first_column]) & node.safe
     children.own = children.move | node.own
     children.filled = children.move | node.filled
-    children.own_threats = completing_cells(shape, children.own, glued) & ~children.filled
     children.other_threats = ~children.move & node.other_threats
+
+
+cdef inline void make_children(
+    const Shape* shape, const Node* node, int first_column, Children* children, bint glued
+) noexcept nogil:
+    place_stones(shape, node, first_column, children)
+    children.own_threats = completing_cells(shape, children.own, glued) & ~children.filled
     children.replies = safe_moves(shape, children.filled, children.own_threats)
 
 

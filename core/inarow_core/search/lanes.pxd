@@ -1,4 +1,4 @@
-# Cython is told that `bits` and `lanes` are integers, so it passes their operators on to C as written.
+# Cython is told that `bits` and `lanes` are integers, so it passes their operators on to C.
 from libc.stdint cimport int32_t
 
 

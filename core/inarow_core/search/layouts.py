@@ -8,7 +8,7 @@ from inarow_core.referee.geometry import geometry_of
 from inarow_core.search.builds import drop_kernel
 from inarow_core.search.line_search import LineLayout
 from inarow_core.search.searcher import Layout
-from inarow_core.search.weights import drop_weights, line_weights
+from inarow_core.search.weights import drop_weights, line_weights, network_weights
 
 CACHED_RULES = 64
 
@@ -34,4 +34,4 @@ def layout_of(rules: Rules) -> Layout:
     kernel = board_class(rules)
     if kernel is None:
         return LineLayout(rules, geometry_of(rules), array("i", line_weights(rules)))
-    return drop_kernel(kernel)(rules, array("i", drop_weights(rules)))
+    return drop_kernel(kernel)(rules, array("i", drop_weights(rules)), network_weights(rules))

@@ -91,7 +91,8 @@ cdef class LineLayout(Layout):
             return
         for cell in range(lines.cell_count):
             if lines.gravity:
-                digit = <wide_key>1 << (cell % lines.width * (lines.height + 1) + cell // lines.width)
+                digit = <wide_key>1 << (cell % lines.width * (lines.height + 1))
+                digit <<= cell // lines.width
             lines.key_of[0][cell], lines.key_of[1][cell] = digit, digit + digit
             digit *= radix
 
@@ -152,7 +153,9 @@ cdef class LineSearcher(Searcher):
         if depth == 0:
             self.meter.nodes += 1
             last_ply = gather(&self.board, &moves) if has_threats(&self.board) else 0
-            return decided_score(last_ply) if last_ply else evaluate(&self.board, &self.layout.weights)
+            if last_ply:
+                return decided_score(last_ply)
+            return evaluate(&self.board, &self.layout.weights)
         if tick(self.meter):
             return 0
         last_ply = gather(&self.board, &moves)

@@ -5,7 +5,7 @@ import mmap
 
 
 def zeroed_pages(size: int) -> mmap.mmap:
-    """Page-aligned memory that costs nothing until it is written."""
+    """Page-aligned memory, claimed now so that no search waits for the kernel to find it."""
     try:
         pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
     except (OSError, OverflowError) as error:
@@ -13,4 +13,5 @@ def zeroed_pages(size: int) -> mmap.mmap:
     # Lookups are scattered, so with small pages nearly each one would miss the TLB.
     with contextlib.suppress(AttributeError, OSError):
         pages.madvise(mmap.MADV_HUGEPAGE)
+    pages[:: mmap.PAGESIZE] = bytes(-(-size // mmap.PAGESIZE))
     return pages

@@ -1,14 +1,14 @@
-# The solver's table of proven bounds. All threads and all sets of rules share it, and it stays warm.
+# The solver's table of proven bounds. All threads and all rules share it, and it stays warm.
 #
-# A bucket is one cache line of eight words. Every word starts with the tag of its rules (0 is empty)
-# and ends with the log of the work behind it, which decides what is kept:
+# A bucket is one cache line of eight words. Every word starts with the tag of its rules (0 is
+# empty) and ends with the log of the work behind it, which decides what is kept:
 #
 #     narrow entry     tag:10  key:38  lower:6  upper:6  work:4       one word, so it needs no lock
 #     wide entry       tag:10  key:32  lower:9  upper:9  work:4       two words, under a lock that
 #                      tag:10  key:50                    work:4       is tried and never awaited
 #
 # The bucket's number holds the rest of the key: two keys that agree in the stored bits never share
-# a bucket. So a hit is never false, provided the key has no more bits than the entry and the bucket's
+# a bucket. So a hit is never false if the key has no more bits than the entry and the bucket's
 # number together. Narrow entries are used only then; wide ones hold 94 bits in the smallest table.
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
@@ -56,7 +56,7 @@ cdef struct Shelf:
 cdef class ProofTable:
     cdef object memory
     cdef uint64_t* words
-    cdef uint64_t bucket_count
+    cdef uint64_t bucket_count, hot_count
     cdef list clean_tags, spent_tags
     cdef uint8_t locks[LOCK_COUNT]
     cdef uint64_t claims[CLAIM_COUNT]
@@ -67,6 +67,9 @@ cdef class ProofTable:
 cdef class Lease:
     cdef ProofTable table
     cdef Shelf shelf
+    # For the many nodes near the leaves: a part of the table small enough to stay in the CPU's
+    # cache, where it can hold their keys exactly. Otherwise the same as `shelf`.
+    cdef Shelf hot_shelf
 
 
 cdef inline wide_key scrambled(wide_key key) noexcept nogil:

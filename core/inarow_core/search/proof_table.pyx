@@ -6,12 +6,15 @@ from inarow_core.search.buffers cimport address_of
 
 from inarow_core.search.memory import zeroed_pages
 
+cdef uint64_t HOT_BUCKETS = (1 << 20) // 64
+
 
 cdef class ProofTable:
     def __cinit__(self, size_t size):
         self.bucket_count = max(size // 64, <size_t>4096)
         self.memory = zeroed_pages(64 * self.bucket_count)
         self.words = <uint64_t*>address_of(self.memory, 64 * self.bucket_count)
+        self.hot_count = HOT_BUCKETS if self.bucket_count >= 4 * HOT_BUCKETS else 0
         self.clean_tags = list(range(1, TAG_COUNT))
         self.spent_tags = []
 
@@ -34,17 +37,25 @@ cdef class ProofTable:
         return self.clean_tags.pop()
 
 
+cdef bint fits_narrow(int key_bits, int cell_count, uint64_t bucket_count) noexcept:
+    cdef int index_bits = 63 - leading_zeros(bucket_count)
+    return key_bits <= min(64, NARROW_KEY_BITS + index_bits) and cell_count <= 60
+
+
 cdef class Lease:
     """A share of the table that starts empty, for one set of rules with keys of `key_bits` bits."""
 
     def __cinit__(self, ProofTable table not None, int key_bits, int cell_count):
-        cdef int index_bits = 63 - leading_zeros(table.bucket_count)
         self.shelf = Shelf(
-            table.words, table.bucket_count, table.take_tag(), 0, &table.locks[0], &table.claims[0]
+            table.words + 8 * table.hot_count, table.bucket_count - table.hot_count,
+            table.take_tag(), 0, &table.locks[0], &table.claims[0],
         )
         self.table = table
-        if key_bits <= min(64, NARROW_KEY_BITS + index_bits) and cell_count <= 60:
+        if fits_narrow(key_bits, cell_count, self.shelf.bucket_count):
             self.shelf.multiplier = GOLDEN << (64 - key_bits)
+        self.hot_shelf = self.shelf
+        if table.hot_count and fits_narrow(key_bits, cell_count, table.hot_count):
+            self.hot_shelf.words, self.hot_shelf.bucket_count = table.words, table.hot_count
 
     def __dealloc__(self):
         if self.table is not None and self.table.spent_tags is not None:

@@ -10,8 +10,11 @@ from inarow_core.search.book_index cimport NOT_IN_BOOK
 from inarow_core.search.proof_table cimport Bounds
 from inarow_core.search.searcher cimport GOES_ON, Result, Searcher, solver_score
 
-import os
-cdef int Q0 = int(os.environ.get("Q0", 4)), Q1 = int(os.environ.get("Q1", 0)), Q2 = int(os.environ.get("Q2", 4)), Q3 = int(os.environ.get("Q3", 0))
+cdef enum:
+    # Scores this near a draw take about as long to test as the draw itself.
+    NEAR_DRAW = 8
+    # So few candidates are tested in turn, since a test that succeeds makes the next one cheap.
+    FEW_SCORES = 4
 
 
 cdef inline bint is_settled(Bounds bounds, bint weak) noexcept nogil:
@@ -25,14 +28,14 @@ cdef inline int best_possible(Searcher searcher) noexcept nogil:
 cdef inline int next_target(Searcher searcher, Bounds bounds, bint weak) noexcept nogil:
     """A score above the lower bound and within the upper one."""
     cdef int reach = max(bounds.upper, -bounds.lower)
-    if bounds.lower < 0 < bounds.upper and reach > Q0:
+    if bounds.lower < 0 < bounds.upper:
+        if reach <= NEAR_DRAW:
+            return 0
         # A search for a quick win or loss is shallow, so the far ends are tried first, each time
         # twice as deep as before, but at most halfway to a draw.
-        reach = max(reach // 2 + 1, 2 * reach - best_possible(searcher) - Q2)
+        reach = max(reach // 2 + 1, 2 * reach - best_possible(searcher) - 4)
         return reach if bounds.upper >= -bounds.lower else 1 - reach
-    if weak or bounds.lower < 0 < bounds.upper:
-        return 1 if bounds.upper > 0 and (Q1 or bounds.lower == 0) else 0
-    if Q3 and bounds.upper - bounds.lower <= Q3:
+    if weak or bounds.upper - bounds.lower <= FEW_SCORES:
         return bounds.lower + 1 if bounds.lower >= 0 else bounds.upper
     return (bounds.lower + bounds.upper + (2 if bounds.lower >= 0 else 0)) // 2
 

@@ -26,7 +26,7 @@ cdef class Searcher:
     cdef Memo memo
     cdef Lease lease
     cdef BookIndex books
-    cdef public bint in_team   # other threads are solving the same position
+    cdef bint in_team   # other threads are solving the same position
 
     # The legal moves, in a fixed order that puts the likely ones first. Returns their number.
     cdef int list_moves(self, int16_t* moves) noexcept nogil

@@ -1,14 +1,19 @@
-"""The evaluation's weights, which benchmarks/fit_weights.py fits and writes to weights.json.
+"""The evaluation's weights, as benchmarks/fit_weights.py and fit_network.py write them.
 
 The order of each list is that of the structs in drop_evaluation.pxd and line_evaluation.pxd.
 """
 
 import json
-from importlib.resources import files
+import sys
+from array import array
+from functools import cache
+from mmap import mmap
+from pathlib import Path
 
 from inarow_core.referee import Rules, Topology
 
-WEIGHTS_FILE = files("inarow_core.search") / "weights.json"
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+NETWORK_FILE = Path(__file__).with_name("network.bin")
 _WEIGHTS: dict[str, list[int]] = json.loads(WEIGHTS_FILE.read_text())
 
 
@@ -28,3 +33,19 @@ def drop_weights(rules: Rules) -> list[int]:
 
 def line_weights(rules: Rules) -> list[int]:
     return _WEIGHTS[line_family(rules)]
+
+
+def network_weights(rules: Rules) -> mmap | None:
+    standard = (rules.topology, rules.width, rules.height, rules.line_length)
+    return _network() if standard == (Topology.PLANE, 7, 6, 4) else None
+
+
+@cache
+def _network() -> mmap:
+    """In pages of its own, so that each row starts on a cache line."""
+    values = array("h", NETWORK_FILE.read_bytes())
+    if sys.byteorder == "big":
+        values.byteswap()
+    pages = mmap(-1, 2 * len(values))
+    pages.write(values)
+    return pages

@@ -5,7 +5,7 @@ all of a node's children in one pass over the columns, and hand each child its t
 """
 
 cimport cython
-from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint64_t
 from libc.string cimport memcpy
 
 from inarow_core.search.bitboard cimport Shape, cell_count, completing_cells, playable, stride
@@ -17,78 +17,41 @@ from inarow_core.search.control cimport Control, Meter, tick
 from inarow_core.search.depth_table cimport (
     Entry, Memo, entry_for, folded, holds, record, settles,
 )
-from inarow_core.search.drop_brood cimport Brood, adopt, next_child, visit
-from inarow_core.search.drop_evaluation cimport Evaluator, evaluate
-from inarow_core.search.drop_key cimport smallest_image, stones_that_matter
+from inarow_core.search.drop_brood cimport Brood, any_waiting, find_children, next_child, visit
+from inarow_core.search.drop_key cimport key_of
+from inarow_core.search.drop_ranking cimport (
+    Judge, estimate_alone, estimate_children, estimate_of, order_children,
+)
 from inarow_core.search.drop_setup cimport draw_shape, find_starts
-from inarow_core.search.drop_tactics cimport (
-    Children, FollowUp, Node, follow_up, make_children, safe_moves, unanswerable,
-)
+from inarow_core.search.drop_tactics cimport Children, Node, place_stones, safe_moves
 from inarow_core.search.lanes cimport (
-    LANES, MAX_PLIES, WIDTH, bits, count_bits, first_lane, lanes, lowest_bit, occupied_lanes,
-    splat, store_lanes,
+    LANES, MAX_PLIES, WIDTH, bits, count_bits, first_lane, lowest_bit, splat, store_lanes,
 )
+from inarow_core.search.network cimport NETWORK_BITS, Network
 from inarow_core.search.proof_table cimport (
     Bounds, Shelf, bucket_of, claim_of, load_word, mark_of, prefetch, recall, remember, store_word,
 )
-from inarow_core.search.scale cimport ESTIMATE_LIMIT, WON
+from inarow_core.search.scale cimport WON
 from inarow_core.search.searcher cimport (
     DRAWS, GOES_ON, WINS, Layout, Result, Searcher, decided_bound, decided_score, solver_score,
 )
 
-import os
-cdef int P[16]
-for _i in range(16):
-    P[_i] = int(os.environ.get(f"P{_i}", [12, 20, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0][_i]))
-
+# What the solver does at a node depends on its empty cells, which tell how large its subtree is.
 cdef enum:
-    # With fewer empty cells than this, a subtree is too small to share between threads.
+    TABLE_FROM = 6
+    PROBE_CHILDREN_FROM = 10
+    MAIN_TABLE_FROM = 17
     SHARE_FROM = 22
 
 
 cdef struct Search:
     Shape shape
-    const Evaluator* evaluator
+    const Judge* judge
     Meter* meter
     Memo memo
-    Shelf shelf
+    Shelf shelf, hot_shelf
     Library library
     bint in_team
-
-
-cdef inline int estimate_of(bits lane) noexcept nogil:
-    return max(-ESTIMATE_LIMIT, min(<int>ESTIMATE_LIMIT, <int32_t>lane))
-
-
-cdef inline bint rate_children(
-    const Search* search, const Node* node, Brood* brood, bint glued
-) noexcept nogil:
-    """Fills `brood` with estimates, unless some move wins in three plies, which it reports."""
-    cdef const Shape* shape = &search.shape
-    cdef Children children
-    cdef FollowUp proven
-    cdef int column = 0
-    brood.waiting = 0
-    while column < WIDTH(shape):
-        if LANES > 1 or node.safe & shape.columns[column]:
-            make_children(shape, node, column, &children, glued)
-            if occupied_lanes(unanswerable(&children)):
-                brood.waiting = occupied_lanes(unanswerable(&children)) << column
-                return True
-            adopt(brood, &children, column)
-            proven = follow_up(shape, &children, node.ply + 1, glued)
-            store_lanes(
-                &brood.ranks[column],
-                evaluate(shape, search.evaluator, &children, proven, node.ply + 1, glued),
-            )
-        column += LANES
-    return False
-
-
-cdef bint rate(const Search* search, const Node* node, Brood* brood) noexcept nogil:
-    if search.shape.glued:
-        return rate_children(search, node, brood, True)
-    return rate_children(search, node, brood, False)
 
 
 cdef int look(Search* search, const Node* node, int depth, int alpha, int beta) noexcept nogil:
@@ -113,17 +76,18 @@ cdef int look(Search* search, const Node* node, int depth, int alpha, int beta) 
             if settles(entry, depth, alpha, beta):
                 return entry.score
             best_column = entry.move
-    if rate(search, node, &brood):
+    if find_children(shape, node, &brood):
         return WON - (node.ply + 3)
+    estimate_children(shape, search.judge, node, &brood)
     if best_column >= 0:
         brood.ranks[best_column] = WON
 
     while brood.waiting:
-        column = next_child(shape, &brood)
+        column = next_child(&brood)
         visit(shape, node, &brood, column, &child)
         if depth == 1:
             # A forced reply is searched on, so that no estimate is taken in mid-exchange.
-            if P[2] == 0 or child.safe & (child.safe - 1):
+            if child.safe & (child.safe - 1):
                 return max(best, estimate_of(brood.ranks[column]))
             score = -look(search, &child, 1, -beta, -floor)
         elif best == -WON:
@@ -146,60 +110,35 @@ cdef int look(Search* search, const Node* node, int depth, int alpha, int beta) 
     return best
 
 
-cdef inline bits book_key(const Shape* shape, const Node* node) noexcept nogil:
-    return first_lane(smallest_image(shape, splat((node.own ^ node.filled) + node.filled)))
-
-
-cdef int consult_books(const Search* search, const Node* node) noexcept nogil:
+cdef int consult_books(const Search* search, const Node* node, bits key) noexcept nogil:
     if node.ply == TWELVE_PLY and search.library.twelve_ply_count:
         return twelve_ply_score(&search.library, node.own, node.filled)
-    return own_book_score(&search.library, book_key(&search.shape, node))
+    return own_book_score(&search.library, key)
 
 
-cdef inline lanes proof_key(const Shape* shape, lanes moved, lanes filled, bint glued) noexcept nogil:
-    if not glued:
-        if P[3] == 0:
-            moved = stones_that_matter(shape, moved, filled)
-        elif P[3] == 1:
-            moved = stones_that_matter(shape, moved ^ filled, filled)
-    return smallest_image(shape, moved + filled)
+cdef inline const Shelf* shelf_for(const Search* search, int empty) noexcept nogil:
+    return &search.hot_shelf if empty < MAIN_TABLE_FROM else &search.shelf
 
 
-cdef inline int expand(
-    const Search* search, const Node* node, int target, Brood* brood, bint glued
+cdef inline void find_keys(
+    const Shape* shape, const Shelf* shelf, const Node* node, Brood* brood
 ) noexcept nogil:
-    """Fills `brood` for the solver. Returns a lower bound that needs no search, or -WON."""
-    cdef const Shape* shape = &search.shape
     cdef Children children
-    cdef FollowUp proven
+    cdef unsigned columns = brood.waiting
     cdef int column = 0
-    brood.waiting = 0
     while column < WIDTH(shape):
-        if LANES > 1 or node.safe & shape.columns[column]:
-            make_children(shape, node, column, &children, glued)
-            if occupied_lanes(unanswerable(&children)):
-                return solver_score(cell_count(shape), node.ply + 3)
-            proven = follow_up(shape, &children, node.ply + 1, glued)
-            if target <= 1 and occupied_lanes(proven.wins & children.move):
-                return 1
-            if target <= 0 and occupied_lanes(proven.holds & children.move):
-                return 0
-            adopt(brood, &children, column)
-            store_lanes(
-                &brood.keys[column], proof_key(shape, children.own, children.filled, glued)
-            )
-            store_lanes(
-                &brood.ranks[column],
-                evaluate(shape, search.evaluator + 1, &children, proven, node.ply + 1, glued),
-            )
+        if any_waiting(brood, column):
+            place_stones(shape, node, column, &children)
+            store_lanes(&brood.keys[column], key_of(shape, children.own, children.filled))
         column += LANES
-    return -WON
+    while columns:
+        prefetch(bucket_of(shelf, brood.keys[lowest_bit(columns)]))
+        columns &= columns - 1
 
 
 cdef int prove(Search* search, const Node* node, bits key, int target) noexcept nogil:
     """Null-window search. The result is a lower bound if it is >= target, else an upper one."""
     cdef const Shape* shape = &search.shape
-    cdef const Shelf* shelf = &search.shelf
     cdef Brood brood
     cdef Node child
     cdef Bounds known, theirs
@@ -207,6 +146,8 @@ cdef int prove(Search* search, const Node* node, bits key, int target) noexcept 
     cdef uint64_t mark = 0
     cdef int64_t started = search.meter.nodes
     cdef int empty = cell_count(shape) - node.ply
+    cdef const Shelf* shelf = shelf_for(search, empty)
+    cdef const Shelf* below = shelf_for(search, empty - 1)
     cdef int column, score, best = -WON
     cdef unsigned columns, put_off = 0
     cdef bint sharing = search.in_team and empty >= SHARE_FROM, polite = False
@@ -219,39 +160,37 @@ cdef int prove(Search* search, const Node* node, bits key, int target) noexcept 
     if score < target:
         return score
     # A node with one move is as cheap to pass through as to look up.
-    if node.safe & (node.safe - 1) and empty >= P[4]:
+    if node.safe & (node.safe - 1) and empty >= TABLE_FROM:
         bucket = bucket_of(shelf, key)
         known = recall(shelf, bucket, key)
         if known.lower >= target:
             return known.lower
         if known.upper < target:
             return known.upper
-    if node.ply <= search.library.last_ply:
-        score = consult_books(search, node)
+    if node.ply <= search.library.last_ply and empty >= TABLE_FROM:
+        score = consult_books(search, node, key)
         if score != NOT_IN_BOOK:
             return score
 
-    if shape.glued:
-        score = expand(search, node, target, &brood, True)
-    else:
-        score = expand(search, node, target, &brood, False)
-    if score >= target:
-        return score
+    if find_children(shape, node, &brood):
+        return solver_score(cell_count(shape), node.ply + 3)
+    if brood.winning and target <= 1:
+        return 1
+    if brood.holding and target <= 0:
+        return 0
     score = solver_score(cell_count(shape), node.ply + 5)
     if score < target:
         return score
 
-    if empty > P[4]:
-        columns = brood.waiting
-        while columns:
-            prefetch(bucket_of(shelf, brood.keys[lowest_bit(columns)]))
-            columns &= columns - 1
+    if empty > TABLE_FROM:
+        find_keys(shape, below, node, &brood)
+    order_children(shape, search.judge, node, &brood)
     # A child that is already known to be good enough saves searching its elder siblings.
-    columns = brood.waiting if empty >= P[0] else 0
+    columns = brood.waiting if empty >= PROBE_CHILDREN_FROM else 0
     while columns:
         column = lowest_bit(columns)
         columns &= columns - 1
-        theirs = recall(shelf, bucket_of(shelf, brood.keys[column]), brood.keys[column])
+        theirs = recall(below, bucket_of(below, brood.keys[column]), brood.keys[column])
         if -theirs.upper >= target:
             best = -theirs.upper
             break
@@ -262,7 +201,7 @@ cdef int prove(Search* search, const Node* node, bits key, int target) noexcept 
     while best < target and brood.waiting | put_off:
         if not brood.waiting:
             brood.waiting, put_off, sharing = put_off, 0, False
-        column = next_child(shape, &brood)
+        column = next_child(&brood)
         if sharing:
             mark = mark_of(brood.keys[column], target)
             if polite and load_word(claim_of(shelf, mark)) == mark:
@@ -289,20 +228,26 @@ cdef int prove(Search* search, const Node* node, bits key, int target) noexcept 
 
 cdef class DropLayout(Layout):
     cdef Shape shape
-    cdef Evaluator evaluators[2]   # one estimates, one orders the solver's moves
+    cdef Judge judge
+    cdef object network_weights
 
-    def __cinit__(self, rules, weights):
-        cdef size_t size = sizeof(self.evaluators[0].weights)
+    def __cinit__(self, rules, weights, network_weights):
+        cdef size_t size = sizeof(self.judge.estimate.weights)
         cdef const char* source = <const char*>address_of(weights, 2 * size)
-        cdef int which
         self.cell_count = rules.cell_count
         self.key_bits = rules.width * (rules.height + 1)
         if self.key_bits > <int>MAX_PLIES:
             raise ValueError("this board is too large for this kernel")
         draw_shape(&self.shape, rules)
-        for which in range(2):
-            memcpy(self.evaluators[which].weights, source + which * size, size)
-            find_starts(&self.shape, &self.evaluators[which])
+        if network_weights is not None:
+            if self.key_bits != NETWORK_BITS:
+                raise ValueError("the network is not for this board")
+            self.network_weights = network_weights
+            self.judge.network = <const Network*>address_of(network_weights, sizeof(Network))
+        memcpy(self.judge.estimate.weights, source, size)
+        memcpy(self.judge.order.weights, source + size, size)
+        find_starts(&self.shape, &self.judge.estimate)
+        find_starts(&self.shape, &self.judge.order)
 
     cpdef Searcher searcher(self, bytes stones, Control control):
         cdef DropSearcher searcher = DropSearcher.__new__(DropSearcher)
@@ -330,7 +275,7 @@ cdef class DropSearcher(Searcher):
                 stone += 1
         self.layout, self.control, self.meter = layout, control, &control.meter
         self.search.shape = layout.shape
-        self.search.evaluator = layout.evaluators
+        self.search.judge = &layout.judge
         self.search.meter = self.meter
         self.cell_count = layout.cell_count
         self.ply = count_bits(sides[1] | sides[2])
@@ -354,7 +299,8 @@ cdef class DropSearcher(Searcher):
 
     cdef int cell_in(self, int column) noexcept nogil:
         cdef const Shape* shape = &self.search.shape
-        return count_bits(self.path[self.ply].filled & shape.columns[column]) * WIDTH(shape) + column
+        cdef int row = count_bits(self.path[self.ply].filled & shape.columns[column])
+        return row * WIDTH(shape) + column
 
     cdef int first_cell_of(self, bits moves) noexcept nogil:
         cdef int column = 0
@@ -399,26 +345,10 @@ cdef class DropSearcher(Searcher):
         if last_ply:
             return decided_score(last_ply)
         if depth == 0:
-            return self.estimate()
+            self.meter.nodes += 1
+            return estimate_alone(&self.search.shape, self.search.judge, &self.path[self.ply])
         self.search.memo = self.memo
         return look(&self.search, &self.path[self.ply], depth, alpha, beta)
-
-    cdef int estimate(self) noexcept nogil:
-        cdef const Shape* shape = &self.search.shape
-        cdef const Node* node = &self.path[self.ply]
-        cdef Children moved
-        cdef lanes value
-        self.meter.nodes += 1
-        if self.cell_count - self.ply <= 2:
-            return 0
-        moved.own, moved.filled = splat(node.own ^ node.filled), splat(node.filled)
-        moved.own_threats, moved.other_threats = splat(node.other_threats), splat(node.own_threats)
-        moved.replies = splat(node.safe)
-        value = evaluate(
-            shape, self.search.evaluator, &moved, follow_up(shape, &moved, self.ply, shape.glued),
-            self.ply, shape.glued,
-        )
-        return -estimate_of(first_lane(value))
 
     cdef int expected_move(self) noexcept nogil:
         cdef const Node* node = &self.path[self.ply]
@@ -430,22 +360,25 @@ cdef class DropSearcher(Searcher):
             obvious = node.safe or self.moves() & node.other_threats or self.moves()
         if obvious:
             return self.first_cell_of(obvious)
-        if self.cell_count - self.ply > 2 and rate(&self.search, node, &brood):
-            return self.cell_in(lowest_bit(brood.waiting))
+        cdef unsigned winning = find_children(&self.search.shape, node, &brood)
+        if winning and self.cell_count - self.ply > 2:
+            return self.cell_in(lowest_bit(winning))
         return self.cell_in(entry.move) if holds(&self.memo, entry, key) else -1
 
     cdef int prove(self, int target) noexcept nogil:
-        cdef const Shape* shape = &self.search.shape
-        cdef const Node* node = &self.path[self.ply]
         cdef int last_ply = self.last_ply_if_decided()
         if last_ply:
             return decided_bound(self.cell_count, last_ply)
         self.open_books()
-        self.search.shelf, self.search.in_team = self.lease.shelf, self.in_team
-        cdef lanes key = proof_key(
-            shape, splat(node.own ^ node.filled), splat(node.filled), shape.glued
+        self.search.shelf, self.search.hot_shelf = self.lease.shelf, self.lease.hot_shelf
+        self.search.in_team = self.in_team
+        return prove(&self.search, &self.path[self.ply], self.key(), target)
+
+    cdef bits key(self) noexcept nogil:
+        cdef const Node* node = &self.path[self.ply]
+        return first_lane(
+            key_of(&self.search.shape, splat(node.own ^ node.filled), splat(node.filled))
         )
-        return prove(&self.search, node, first_lane(key), target)
 
     cdef void open_books(self) noexcept nogil:
         self.search.library.last_ply = -1
@@ -456,7 +389,7 @@ cdef class DropSearcher(Searcher):
         self.open_books()
         if self.ply > self.search.library.last_ply:
             return NOT_IN_BOOK
-        return consult_books(&self.search, &self.path[self.ply])
+        return consult_books(&self.search, &self.path[self.ply], self.key())
 
     def book_key(self) -> int:
-        return <uint64_t>book_key(&self.search.shape, &self.path[self.ply])
+        return <uint64_t>self.key()

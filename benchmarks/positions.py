@@ -1,0 +1,41 @@
+"""Seeded positions from games between careless players, who win and block but do not plan."""
+
+from collections.abc import Iterator
+from random import Random
+
+from inarow_core import Engine, Position, Proof, Rules
+
+_GLANCE = Engine(hash_mb=1, books=False)
+
+
+def careless_game(rng: Random, rules: Rules, skill: float = 0.5) -> Iterator[Position]:
+    """The positions of one game, for as long as no side can force a win within three plies.
+
+    `skill` is the share of moves that a short search chooses. The others are random.
+    """
+    position = Position(rules)
+    while position.to_move:
+        *_, glance = _GLANCE.analyze(position, depth=1)
+        if glance.candidates[0].evaluation.proof is not Proof.NONE:
+            return
+        yield position
+        safe = [it.move for it in glance.candidates if it.evaluation.proof is not Proof.LOSS]
+        if rng.random() < skill:
+            position = position.play(_GLANCE.best_move(position, depth=rng.randint(2, 5)).move)
+        else:
+            position = position.play(rng.choice(sorted(safe)))
+
+
+def sample(seed: object, rules: Rules, plies: range, skill: float = 0.0) -> Iterator[Position]:
+    """Endless positions, one from each game, spread evenly over the plies that games reach.
+
+    With no skill they do not depend on the evaluation, so they stay the same when that changes.
+    """
+    rng = Random(str(seed))
+    while True:
+        ply = rng.choice(plies)
+        for _ in range(20):
+            game = careless_game(rng, rules, skill)
+            if found := next((position for position in game if position.ply == ply), None):
+                yield found
+                break
