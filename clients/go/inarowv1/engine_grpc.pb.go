@@ -47,6 +47,7 @@ type EngineServiceClient interface {
 	// Judges one move. An illegal move is an answer, not an error; a missing one is INVALID_ARGUMENT.
 	ValidateMove(ctx context.Context, in *ValidateMoveRequest, opts ...grpc.CallOption) (*ValidateMoveResponse, error)
 	// Judges many games at once. A bad game gets its own error and spoils no other.
+	// RESOURCE_EXHAUSTED, with a google.rpc.RetryInfo, if too many batches are waiting.
 	JudgeGames(ctx context.Context, in *JudgeGamesRequest, opts ...grpc.CallOption) (*JudgeGamesResponse, error)
 	// Chooses a move. FAILED_PRECONDITION if the game is over; RESOURCE_EXHAUSTED, with a
 	// google.rpc.RetryInfo, if the search queue is full.
@@ -163,6 +164,7 @@ type EngineServiceServer interface {
 	// Judges one move. An illegal move is an answer, not an error; a missing one is INVALID_ARGUMENT.
 	ValidateMove(context.Context, *ValidateMoveRequest) (*ValidateMoveResponse, error)
 	// Judges many games at once. A bad game gets its own error and spoils no other.
+	// RESOURCE_EXHAUSTED, with a google.rpc.RetryInfo, if too many batches are waiting.
 	JudgeGames(context.Context, *JudgeGamesRequest) (*JudgeGamesResponse, error)
 	// Chooses a move. FAILED_PRECONDITION if the game is over; RESOURCE_EXHAUSTED, with a
 	// google.rpc.RetryInfo, if the search queue is full.
