@@ -36,9 +36,8 @@ PROBES = {
 PROBE_RATE = 100
 PROBE_CALLS = 200
 ROUNDS = 3
-# A depth, and how often the openings are searched to find the peak.
-WORKLOADS = (20, 2), (16, 4)
-FLOOD_SECONDS = 6
+# A depth, and how many openings are searched to it.
+WORKLOADS = (20, 60), (16, 120)
 OVERLOAD = 10
 
 
@@ -90,7 +89,10 @@ def ending_of(error: grpc.aio.AioRpcError) -> str:
 
 
 async def flood(server: Server, requests: list[bytes], rate: float) -> tuple[Counter[str], float]:
-    """An open loop: calls leave on schedule, whatever has become of the earlier ones."""
+    """Gives how the calls ended, and the seconds until as many as `requests` were completed.
+
+    It is an open loop: calls leave on schedule, whatever has become of the earlier ones.
+    """
     endings: Counter[str] = Counter()
     async with grpc.aio.insecure_channel(server.grpc_address, CHANNEL_OPTIONS) as channel:
         best_move = channel.unary_unary(path("BestMove"))
@@ -119,21 +121,24 @@ async def flood(server: Server, requests: list[bytes], rate: float) -> tuple[Cou
         await channel.channel_ready()
         started = time.perf_counter()
         async with asyncio.TaskGroup() as calls:
-            for number in range(int(rate * FLOOD_SECONDS)):
+            for number in itertools.count():
+                if endings["completed"] + endings["failed"] >= len(requests):
+                    break
                 await asyncio.sleep(max(0, started + number / rate - time.perf_counter()))
                 calls.create_task(search())
                 if number % max(int(rate / 10), 1) == 0:
                     calls.create_task(check_health())
-        return endings, time.perf_counter() - started
+            seconds = time.perf_counter() - started
+    return endings, seconds
 
 
-async def overloaded(server: Server, depth: int, repeats: int) -> list[object]:
-    requests = searches(openings(Rules(), 24), depth=depth)
+async def overloaded(server: Server, depth: int, count: int) -> list[object]:
+    requests = searches(openings(Rules(), count), depth=depth)
     in_flight = 2 * int(server.metric("inarow_workers"))
-    peak, answers = await closed_loop(server, requests * repeats, in_flight)
+    peak, answers = await closed_loop(server, requests, in_flight)
     mean = statistics.mean(answer.stats.elapsed.ToMilliseconds() for answer in answers)
     endings, seconds = await flood(server, requests, OVERLOAD * peak)
-    completed = endings["completed"] / seconds
+    completed = count / seconds
     return [
         f"Depth {depth}, {mean:.0f} ms",
         f"{peak:.1f}",
