@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import http.client
 import random
+import sys
 from collections import Counter
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
@@ -122,7 +123,7 @@ async def mixed_calls(server: Server, count: int, chance: random.Random) -> Coun
 
 
 async def touch_every_table(server: Server) -> None:
-    """The tables and the book take memory only as searches touch them."""
+    """The books take memory only as searches touch them."""
     for rules in (Rules(), Rules(width=9, height=7), Rules(GameKind.GOMOKU)):
         for strength in ({"depth": 60}, {}):
             limit = {"nanos": 300_000_000}
@@ -143,10 +144,10 @@ async def measure(server: Server, calls: int) -> None:
     for _ in range(SAMPLES):
         endings += await mixed_calls(server, step, chance)
         samples.append(resident_mb(server))
+        print(f"{endings.total():,} calls: {samples[-1]:.1f} MiB, from {warm:.1f}", file=sys.stderr)
     for name, value in ((f"After {calls:,} more", samples[-1]), ("Most between", max(samples))):
         rows.append([name, f"{value:.1f} ({value / warm - 1:+.1%})"])
     print_table([f"With --hash-mb {HASH_MB}", "Resident MiB"], rows)
-    print("Samples:", ", ".join(f"{sample:.1f}" for sample in samples))
     print("Endings:", ", ".join(f"{count:,} {code}" for code, count in endings.most_common()))
     if endings.keys() & {"INTERNAL", "UNKNOWN", "UNAVAILABLE"}:
         raise SystemExit("Some calls failed inside the server:\n" + "\n".join(server.log_lines[:9]))
