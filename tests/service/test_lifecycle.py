@@ -103,6 +103,7 @@ def test_a_second_server_on_the_same_port_is_refused(small_server, port):
     )
 
 
+@pytest.mark.slow
 def test_a_unix_socket_with_every_other_port_off(tmp_path_factory):
     path = tmp_path_factory.mktemp("s") / "s"
     with socket.socket(socket.AF_UNIX) as left_by_a_crash:
@@ -126,6 +127,7 @@ def test_a_unix_socket_with_every_other_port_off(tmp_path_factory):
     assert "no answer" in probe(**variables).output
 
 
+@pytest.mark.slow
 def test_a_damaged_book_stops_start_up(tmp_path):
     book = tmp_path / "damaged.book"
     book.write_bytes(b"not a book")
@@ -141,6 +143,7 @@ def test_health_command(small_server):
     assert "HOST:PORT" in probe("--grpc-address", "50051").output
 
 
+@pytest.mark.slow
 def test_old_connections_are_renewed_without_cutting_a_call():
     flags = ["--max-connection-age=1", "--max-time-limit=3600"]
     with running_server(*flags) as server, closing(GrpcCaller(server)) as caller:

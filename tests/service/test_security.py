@@ -109,6 +109,7 @@ def test_probes_and_the_playground_need_no_token(guarded, secrets):
     assert fetch(f"{guarded.web_url}/", tls=web_tls(secrets, "client"))[0] == 200
 
 
+@pytest.mark.slow
 def test_tls_alone_asks_for_no_certificate(secrets):
     with running_server(*tls_flags(secrets)) as server:
         assert server.web_url.startswith("https://")
