@@ -50,7 +50,7 @@ spec:
           # Measured: see docs/deploy.md. A CPU limit would pause quick calls along with searches.
           resources:
             requests: {cpu: 250m, memory: 192Mi}
-            limits: {memory: 256Mi}
+            limits: {memory: 512Mi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
