@@ -24,9 +24,9 @@ FROM python
 LABEL org.opencontainers.image.title="inarow" \
       org.opencontainers.image.description="A gRPC referee and AI for k-in-a-row games" \
       org.opencontainers.image.licenses="MIT"
-# /data is for a SQLite store; a volume mounted there takes its owner from this folder.
-RUN groupadd --gid 10001 inarow \
- && useradd --uid 10001 --gid 10001 --no-create-home --shell /usr/sbin/nologin inarow \
+# A minimal base has no useradd. /data is for a SQLite store: a new volume copies its owner.
+RUN echo 'inarow:x:10001:10001::/nonexistent:/usr/sbin/nologin' >> /etc/passwd \
+ && echo 'inarow:x:10001:' >> /etc/group \
  && install -d -o 10001 -g 10001 /data
 COPY --from=build /opt/inarow /opt/inarow
 # A published port cannot reach a container's loopback.
