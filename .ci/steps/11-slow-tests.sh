@@ -1,0 +1,2 @@
+make dev
+python -m pytest -m 'slow and not external'
