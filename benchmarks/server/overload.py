@@ -1,23 +1,24 @@
 """Quick calls on a saturated server, and searches offered at ten times its capacity."""
 
-import asyncio
 import itertools
 import statistics
 import time
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import grpc
-import uvloop
+from google.protobuf.message import Message
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from benchmarks.server.h2load import Run, h2load
 from benchmarks.server.workload import (
+    AMPLE,
     CHANNEL_OPTIONS,
     MIDGAME,
     VALIDATE_MOVE,
-    closed_loop,
     grpc_url,
     openings,
     path,
@@ -36,8 +37,9 @@ PROBES = {
 PROBE_RATE = 100
 PROBE_CALLS = 200
 ROUNDS = 3
-# A depth, and how many openings are searched to it.
-WORKLOADS = (20, 60), (16, 120)
+FLOOD_DEPTHS = 18, 14
+FLOOD_ROUNDS = 2
+PEAK_SECONDS, FLOOD_SECONDS, FLOOD_MARGIN = 3, 5, 0.3
 OVERLOAD = 10
 
 
@@ -83,84 +85,73 @@ def quick_calls(server: Server) -> None:
     print_table(["Call", "", "Idle, ms", "Saturated, ms", "Ratio"], rows)
 
 
-def ending_of(error: grpc.aio.AioRpcError) -> str:
-    advised = "grpc-retry-pushback-ms" in error.trailing_metadata()
-    return "refused" if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED and advised else "failed"
+def completed(server: Server) -> tuple[float, float]:
+    """How many searches have finished, and when that was read."""
+    return server.metric("inarow_search_duration_seconds_count"), time.perf_counter()
 
 
-async def flood(server: Server, requests: list[bytes], rate: float) -> tuple[Counter[str], float]:
-    """Gives how the calls ended, and the seconds until as many as `requests` were completed.
-
-    It is an open loop: calls leave on schedule, whatever has become of the earlier ones.
-    """
-    endings: Counter[str] = Counter()
-    async with grpc.aio.insecure_channel(server.grpc_address, CHANNEL_OPTIONS) as channel:
-        best_move = channel.unary_unary(path("BestMove"))
+def flood(server: Server, request: Message, rate: int, health: Counter[bool]) -> float:
+    """Gives the searches completed per second. It is an open loop: calls leave on schedule,
+    whatever has become of the earlier ones. Health is checked meanwhile."""
+    url = grpc_url(server, "BestMove")
+    with (
+        ThreadPoolExecutor() as pool,
+        grpc.insecure_channel(server.grpc_address, CHANNEL_OPTIONS) as channel,
+    ):
         check = health_pb2_grpc.HealthStub(channel).Check
-        # A refused request goes out again, so the searches completed are the same as at the peak.
-        fresh, refused = itertools.cycle(requests), []
-
-        async def search() -> None:
-            request = refused.pop() if refused else next(fresh)
+        offer = pool.submit(h2load, url, request, rate * FLOOD_SECONDS, in_flight=250, rate=rate)
+        time.sleep(FLOOD_MARGIN)
+        first, began = completed(server)
+        while time.perf_counter() - began < FLOOD_SECONDS - 2 * FLOOD_MARGIN:
             try:
-                answer = engine_pb2.BestMoveResponse.FromString(
-                    await best_move(request, timeout=30)
-                )
-                endings["failed" if answer.stats.timed_out else "completed"] += 1
-            except grpc.aio.AioRpcError as error:
-                endings[ending_of(error)] += 1
-                refused.append(request)
-
-        async def check_health() -> None:
-            try:
-                answer = await check(health_pb2.HealthCheckRequest(), timeout=1)
-                endings["healthy" if answer.status == answer.SERVING else "unhealthy"] += 1
-            except grpc.aio.AioRpcError:
-                endings["unhealthy"] += 1
-
-        await channel.channel_ready()
-        started = time.perf_counter()
-        async with asyncio.TaskGroup() as calls:
-            for number in itertools.count():
-                if endings["completed"] + endings["failed"] >= len(requests):
-                    break
-                await asyncio.sleep(max(0, started + number / rate - time.perf_counter()))
-                calls.create_task(search())
-                if number % max(int(rate / 10), 1) == 0:
-                    calls.create_task(check_health())
-            seconds = time.perf_counter() - started
-    return endings, seconds
+                answer = check(health_pb2.HealthCheckRequest(), timeout=1)
+                health[answer.status == answer.SERVING] += 1
+            except grpc.RpcError:
+                health[False] += 1
+            time.sleep(0.2)
+        last, ended = completed(server)
+        offer.result()
+    return (last - first) / (ended - began)
 
 
-async def overloaded(server: Server, depth: int, count: int) -> list[object]:
-    requests = searches(openings(Rules(), count), depth=depth)
-    in_flight = 2 * int(server.metric("inarow_workers"))
-    peak, answers = await closed_loop(server, requests, in_flight)
-    mean = statistics.mean(answer.stats.elapsed.ToMilliseconds() for answer in answers)
-    endings, seconds = await flood(server, requests, OVERLOAD * peak)
-    completed = count / seconds
+def overloaded(depth: int) -> list[object]:
+    """A depth search starts from an empty table, so repeating one request repeats its work."""
+    request = engine_pb2.BestMoveRequest(position={"moves": "4,4"}, depth=depth, time_limit=AMPLE)
+    peaks, floods, health = [], [], Counter()
+    with running_server() as server:
+        workers = int(server.metric("inarow_workers"))
+        busy = partial(h2load, grpc_url(server, "BestMove"), request, in_flight=2 * workers)
+        rough = busy(2 * workers).rate
+        for _ in range(FLOOD_ROUNDS):
+            peaks.append(busy(workers * round(rough * PEAK_SECONDS / workers)).rate)
+            floods.append(flood(server, request, round(OVERLOAD * peaks[-1]), health))
+        calls = partial(server.metric, "inarow_calls_total", method="BestMove")
+        refused = calls(code="RESOURCE_EXHAUSTED")
+        others = calls() - calls(code="OK") - refused
+        others += server.metric("inarow_search_timeouts_total")
+    peak, kept = statistics.mean(peaks), statistics.mean(floods)
     return [
-        f"Depth {depth}, {mean:.0f} ms",
+        f"Depth {depth}, {1000 * workers / peak:.0f} ms",
         f"{peak:.1f}",
-        f"{completed:.1f} ({completed / peak:.0%})",
-        f"{endings['refused']:,}",
-        endings["failed"],
-        f"{endings['unhealthy']} of {endings['healthy'] + endings['unhealthy']}",
+        f"{kept:.1f} ({kept / peak:.0%})",
+        f"{refused:,.0f}",
+        f"{others:.0f}",
+        f"{health[False]} of {health.total()}",
     ]
 
 
-async def ten_times_capacity(server: Server) -> None:
+def ten_times_capacity() -> None:
     """Each refusal costs the same, so the shorter the searches, the more of them it displaces."""
     print_table(
         ["Search", "Peak/s", "Completed/s", "Refused", "Other endings", "Health checks failed"],
-        [await overloaded(server, *workload) for workload in WORKLOADS],
+        [overloaded(depth) for depth in FLOOD_DEPTHS],
     )
 
 
 def main() -> None:
     with running_server() as server:
         quick_calls(server)
-        uvloop.run(ten_times_capacity(server))
+    ten_times_capacity()
 
 
 if __name__ == "__main__":
