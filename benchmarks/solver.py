@@ -1,10 +1,11 @@
 """The exact solver against BitBully's: one thread, no book, each keeping its table across a set.
 
-Every score is checked. With Pons's sets this takes about five minutes, nearly all of it BitBully's.
+Times are CPU time, and every score is checked.
+With Pons's sets this takes about five minutes, nearly all of it BitBully's.
 """
 
 import argparse
-from time import perf_counter
+from time import thread_time
 
 from bitbully import BitBully
 
@@ -27,11 +28,11 @@ def compare(name: str, positions: list[tuple[Position, int]]) -> str:
     for start in range(0, len(positions), size):
         batch, scores = zip(*positions[start : start + size], strict=True)
         boards = [board_of(position) for position in batch]
-        started = perf_counter()
+        started = thread_time()
         solutions = [engine.solve(position) for position in batch]
-        between = perf_counter()
+        between = thread_time()
         peer_scores = [peer.mtdf(board) for board in boards]
-        ours, theirs = ours + between - started, theirs + perf_counter() - between
+        ours, theirs = ours + between - started, theirs + thread_time() - between
         nodes += sum(solution.stats.nodes for solution in solutions)
         if not [solution.score for solution in solutions] == peer_scores == list(scores):
             raise SystemExit(f"a wrong score in {name}, from position {start + 1} on")
