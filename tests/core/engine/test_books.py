@@ -8,12 +8,14 @@ from inarow_core import (
     Goal,
     InputError,
     Position,
+    Proof,
     Rules,
     Stop,
     Topology,
     build_book,
 )
 from inarow_core.books.book_file import read_book
+from inarow_core.books.bookcase import SHIPPED_BOOKS
 from inarow_core.books.twelve_ply import map_book
 from inarow_core.search.control import Control
 from inarow_core.search.layouts import layout_of
@@ -111,3 +113,62 @@ def test_a_sample_of_the_twelve_ply_book(engine, bookless):
         from_the_book += solution.stats.nodes == 0
         assert solution.score == bookless.solve(position).score, position
     assert from_the_book > 15
+
+
+SHIPPED = [topology.name.lower() for topology in Topology]
+
+
+def position_of(rules, key):
+    """Undoes a key. In each column, adding 1 leaves a marker above the last mover's stones."""
+    stacks = []
+    for column in range(rules.width):
+        number = (key >> column * (rules.height + 1) & (2 << rules.height) - 1) + 1
+        stacks.append([number >> row & 1 for row in range(number.bit_length() - 1)])
+    last_mover = 1 if sum(map(len, stacks)) % 2 else 2
+    grid = [
+        0 if row >= len(stack) else last_mover if stack[row] else 3 - last_mover
+        for row in reversed(range(rules.height))
+        for stack in stacks
+    ]
+    return Position.from_grid(grid, rules)
+
+
+@pytest.mark.parametrize(
+    ("name", "slow"),
+    # Without the 12-ply book, all of the plane's few entries are slow.
+    [(name, False) for name in SHIPPED[1:]]
+    + [pytest.param(name, True, marks=pytest.mark.slow) for name in SHIPPED],
+)
+def test_a_sample_of_each_shipped_book(name, slow):
+    path = SHIPPED_BOOKS / f"{name}.book"
+    book = read_book(path)
+    assert path.stat().st_size <= 2_000_000
+    rules = Rules(topology=Topology(book.rules.topology))
+    positions = [
+        (position_of(rules, key), score)
+        for key, score, effort in zip(book.keys, book.scores, book.efforts, strict=True)
+        if (effort == 20 if slow else 0 < effort < 20)
+    ]
+    # The latest are the least slow to solve again.
+    latest = sorted(positions, key=lambda item: item[0].ply)[-len(positions) // 4 :]
+    assert latest
+    engine = Engine(books=False)
+    for position, score in Random(0).sample(latest, min(len(latest), 3 if slow else 10)):
+        assert engine.solve(position).score == score, position.board
+
+
+@pytest.mark.parametrize(
+    ("topology", "proof", "last_ply"),
+    [
+        (Topology.PLANE, Proof.WIN, 41),
+        (Topology.CYLINDER, Proof.WIN, 39),
+        (Topology.MOBIUS, Proof.DRAW, 42),
+        (Topology.TORUS, Proof.WIN, 35),
+        (Topology.KLEIN, Proof.WIN, 33),
+        (Topology.PROJECTIVE, Proof.WIN, 35),
+    ],
+)
+def test_each_empty_board_is_answered_from_its_book(topology, proof, last_ply):
+    choice = Engine(hash_mb=1).best_move(Position(Rules(topology=topology)), time_limit=60)
+    assert (choice.evaluation.proof, choice.evaluation.plies_to_end) == (proof, last_ply)
+    assert choice.stats.nodes < 5_000

@@ -1,6 +1,6 @@
 """Draws the pictures of rules.md, with lines as the referee reports them.
 
-python docs/pictures/draw_topologies.py
+python docs/images/draw_topologies.py
 """
 
 from collections.abc import Iterator
