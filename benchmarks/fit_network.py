@@ -75,7 +75,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cache", type=Path, default=Path("build/labels"), help="kept to resume")
     parser.add_argument("--batches", type=int, default=16)
-    parser.add_argument("--epochs", type=int, default=40)
+    parser.add_argument("--epochs", type=int, default=24)
     arguments = parser.parse_args()
     stones, counted, results = examples(arguments.batches, arguments.cache)
     # The last games are held out.

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from inarow_core import Proof, Rules, Topology
+from inarow_core import Position, Proof, Rules, Topology
 from inarow_core.search.layouts import board_class
 from tests.core.engine.positions import BUILDS, bitboard_rules, late_position, tense_position
 
@@ -79,3 +79,14 @@ def test_a_variable_forces_the_build(build, prints):
     )
     assert prints in result.stdout + result.stderr
     assert (result.returncode == 0) == (build == "portable")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("topology", Topology)
+def test_small_empty_boards_are_solved_alike(engine_on, topology):
+    sizes = [(4, 4), (5, 4), (6, 4), (4, 5), (5, 5), (4, 6)]
+    boards = [Position(Rules(topology=topology, width=w, height=h)) for w, h in sizes]
+    general = engine_on(board_class=None, hash_mb=64)
+    expected = [general.solve(board).score for board in boards]
+    bitboards = engine_on()
+    assert [bitboards.solve(board).score for board in boards] == expected
