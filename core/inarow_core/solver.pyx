@@ -11,21 +11,29 @@ from inarow_core.results import Proof, SearchStats, Solution
 from inarow_core.search.layouts import CACHED_RULES, layout_of
 from inarow_core.search.proving import solve
 
-from cpython.object cimport PyObject_GenericSetAttr
+from cpython.object cimport PyObject, PyObject_GenericSetAttr, PyTypeObject
 
 from inarow_core.search.control cimport Control, Stop, now
-from inarow_core.search.proof_table cimport Lease, ProofTable
+from inarow_core.search.proof_table cimport Bounds, Lease, ProofTable
+from inarow_core.search.proving cimport bound_score
 from inarow_core.search.searcher cimport Layout, Searcher, solver_score
+
+cdef extern from "Python.h":
+    object PyType_GenericAlloc(PyTypeObject* kind, Py_ssize_t items)
+    void PyObject_GC_UnTrack(PyObject* tracked)
 
 cdef enum:
     # A position that takes fewer nodes is solved before further threads would have started.
     NODES_ALONE = 20_000
 
 cdef object NONE = Proof.NONE, WIN = Proof.WIN, DRAW = Proof.DRAW, LOSS = Proof.LOSS
+cdef type STATS = SearchStats, SOLUTION = Solution
+cdef Stop NEVER = Stop()
 
 
 cdef class Solver:
     cdef object compiled
+    cdef tuple latest   # the last rules asked for, then what they compile to
 
     def __cinit__(self, size_t table_bytes, bookcase):
         table = ProofTable(table_bytes)
@@ -33,39 +41,55 @@ cdef class Solver:
         def compile_rules(rules):
             layout = layout_of(rules)
             lease = Lease(table, layout.key_bits, layout.cell_count)
-            return layout, lease, bookcase.index_for(rules)
+            return rules, layout, lease, bookcase.index_for(rules)
 
         self.compiled = lru_cache(CACHED_RULES)(compile_rules)
 
     cpdef Searcher searcher(self, position, Control control):
         cdef Layout layout
-        layout, lease, books = self.compiled(position.rules)
+        rules, compiled = position.rules, self.latest
+        if compiled is None or compiled[0] is not rules:
+            compiled = self.latest = self.compiled(rules)
+        layout, lease, books = compiled[1], compiled[2], compiled[3]
         cdef Searcher searcher = layout.searcher(position.stones, control)
         searcher.lease, searcher.books = lease, books
         return searcher
 
     def solve(self, position, bint weak, int threads, time_limit, Stop stop):
-        cdef Control control = Control.__new__(Control, time_limit, stop)
-        cdef int lower, upper
+        cdef Control control = Control.__new__(Control, time_limit, NEVER if stop is None else stop)
+        cdef Searcher searcher
+        cdef Bounds bounds
+        cdef int lower, upper, depth = 0
         if position.to_move is None:
             lower = upper = final_score(position)
-        elif threads == 1:
-            lower, upper = solve(self.searcher(position, control), weak)
         else:
-            lower, upper = self.solve_together(position, weak, threads, control)
+            searcher = self.searcher(position, control)
+            depth = searcher.cell_count - searcher.ply
+            if threads == 1:
+                if time_limit is None and stop is None:
+                    control.meter.next_poll = control.meter.node_limit   # nothing can halt it
+                bounds = bound_score(searcher, weak)
+                lower, upper = bounds.lower, bounds.upper
+            else:
+                lower, upper = self.solve_together(position, searcher, weak, threads)
         proof = WIN if lower > 0 else LOSS if upper < 0 else DRAW if lower == upper else NONE
         # A weak search may happen on the distance, but that depends on what the table held.
         score = lower if lower == upper and not (weak and lower) else None
-        depth = 0 if proof is NONE else <int>position.rules.cell_count - <int>position.ply
-        stats = filled(
-            SearchStats,
-            (depth, control.meter.nodes, now() - control.started, control.meter.timed_out),
-        )
-        return filled(Solution, (proof, score, stats))
+        stats = blank(STATS)
+        PyObject_GenericSetAttr(stats, "depth", 0 if proof is NONE else depth)
+        PyObject_GenericSetAttr(stats, "nodes", control.meter.nodes)
+        PyObject_GenericSetAttr(stats, "elapsed", now() - control.started)
+        PyObject_GenericSetAttr(stats, "timed_out", control.meter.timed_out)
+        solution = blank(SOLUTION)
+        PyObject_GenericSetAttr(solution, "proof", proof)
+        PyObject_GenericSetAttr(solution, "score", score)
+        PyObject_GenericSetAttr(solution, "stats", stats)
+        return solution
 
-    cdef tuple solve_together(self, position, bint weak, int threads, Control control):
+    cdef tuple solve_together(self, position, Searcher leader, bint weak, int threads):
         """Every thread solves the same position. The table and its marks share out the work."""
-        cdef Searcher leader = self.searcher(position, control), helper
+        cdef Control control = leader.control
+        cdef Searcher helper
         control.begin_stage(NODES_ALONE)
         bounds = solve(leader, weak)
         if control.meter.timed_out or not control.meter.halted:
@@ -87,13 +111,10 @@ cdef class Solver:
                 control.meter.nodes += helper.meter.nodes
 
 
-cdef object filled(type kind, tuple values):
-    """A frozen dataclass, made without its slow __init__."""
-    cdef tuple names = kind.__match_args__
-    cdef Py_ssize_t index
-    made = object.__new__(kind)
-    for index in range(len(names)):
-        PyObject_GenericSetAttr(made, names[index], values[index])
+cdef object blank(type kind):
+    """A frozen dataclass, without its slow __init__. It will hold nothing that can form a cycle."""
+    made = PyType_GenericAlloc(<PyTypeObject*>kind, 0)
+    PyObject_GC_UnTrack(<PyObject*>made)
     return made
 
 

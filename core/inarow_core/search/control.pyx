@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+cimport cython
 from libc.math cimport INFINITY, isnan
 from libc.stdint cimport INT64_MAX
 
@@ -18,6 +19,8 @@ cdef class Stop:
         return load_flag(&self.flag) != 0
 
 
+@cython.no_gc
+@cython.freelist(8)
 cdef class Control:
     """One search's clock, stop flag and node count, shared by all its stages."""
 

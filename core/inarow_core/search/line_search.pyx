@@ -111,6 +111,7 @@ cdef class LineLayout(Layout):
 
 
 @cython.final
+@cython.no_gc
 cdef class LineSearcher(Searcher):
     cdef LineLayout layout
     cdef LineBoard board

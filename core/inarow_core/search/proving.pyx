@@ -70,14 +70,19 @@ cdef bint narrow(Searcher searcher, Bounds* bounds, bint weak) noexcept nogil:
     return True
 
 
-def solve(Searcher searcher not None, bint weak) -> tuple[int, int]:
-    """The lower and upper bounds of the position's score, as far as they were proven."""
+cdef Bounds bound_score(Searcher searcher, bint weak) noexcept:
     cdef Bounds bounds
-    if searcher.lease is None:
-        raise ValueError("the searcher has no proof table")
     with nogil:
         bounds = first_bounds(searcher)
         narrow(searcher, &bounds, weak)
+    return bounds
+
+
+def solve(Searcher searcher not None, bint weak) -> tuple[int, int]:
+    """The lower and upper bounds of the position's score, as far as they were proven."""
+    if searcher.lease is None:
+        raise ValueError("the searcher has no proof table")
+    cdef Bounds bounds = bound_score(searcher, weak)
     return bounds.lower, bounds.upper
 
 

@@ -1,11 +1,13 @@
 """The base classes of the board representations. Their methods are described in searcher.pxd."""
 
+cimport cython
 from libc.stdlib cimport abort
 
 from inarow_core.search.book_index cimport NOT_IN_BOOK
 from inarow_core.search.depth_table cimport DepthTable
 
 
+@cython.no_gc
 cdef class Searcher:
     def use_depth_table(self, DepthTable table not None) -> None:
         """Needed before `look`."""

@@ -38,8 +38,8 @@ from inarow_core.search.searcher cimport (
 
 # What the solver does at a node depends on its empty cells, which tell how large its subtree is.
 cdef enum:
-    TABLE_FROM = 6
-    PROBE_CHILDREN_FROM = 10
+    TABLE_FROM = 10
+    PROBE_CHILDREN_FROM = 11
     MAIN_TABLE_FROM = 17
     SHARE_FROM = 22
 
@@ -256,6 +256,7 @@ cdef class DropLayout(Layout):
 
 
 @cython.final
+@cython.no_gc
 cdef class DropSearcher(Searcher):
     cdef DropLayout layout
     cdef Search search
