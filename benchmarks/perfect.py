@@ -35,8 +35,9 @@ def positions(topology: Topology) -> list[Position]:
 
 
 def row(name: str, seconds: list[float], time_outs: object) -> str:
-    figures = [np.mean(seconds), *np.percentile(seconds, [50, 99, 100])]
-    return f"| {name} | {' | '.join(f'{1e3 * it:.3g}' for it in figures)} | {time_outs} |"
+    exact = [np.mean(seconds), *np.percentile(seconds, [50, 99, 100])]
+    figures = [float(f"{1e3 * it:.3g}") for it in exact]
+    return f"| {name} | {' | '.join(f'{it:,g}' for it in figures)} | {time_outs} |"
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ def solve(moves: str, threads: int) -> int | None:
 def main() -> None:
     before = peak_mb()
     print("| Moves | Score | One thread, s | Two threads, s | Speed |\n|---|---|---|---|---|")
-    for moves in ("", "44", "435", "3343"):
+    for moves in ("", "1", "2", "3", "4"):
         (score, one), (again, two) = timed(solve, moves, 1), timed(solve, moves, 2)
         if score != again:
             raise SystemExit(f"the threads disagree on {moves!r}")
