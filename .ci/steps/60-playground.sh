@@ -1,5 +1,6 @@
 make dev
-need_debian chromium-headless-shell
+# The layout checks measure text, so the fonts that the page prefers come along.
+need_debian chromium-headless-shell chromium-headless-shell fonts-inter fonts-jetbrains-mono fonts-liberation
 need_debian curl
 need_conda grpcurl
 make test-playground
