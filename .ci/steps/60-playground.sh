@@ -1,5 +1,5 @@
 make dev
-# The layout checks measure text, so the fonts that the page prefers come along.
+# A bare machine has almost no fonts, and the layout checks measure text.
 need_debian chromium-headless-shell chromium-headless-shell fonts-inter fonts-jetbrains-mono fonts-liberation
 need_debian curl
 need_conda grpcurl
