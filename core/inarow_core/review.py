@@ -40,7 +40,7 @@ def review_game(game: Position, examine: Examine, time_limit: float, stop: Stop 
     # help with the earlier ones. Time left over goes to the moves that are still unproven.
     findings: dict[int, _Finding] = {}
     unfinished = list(range(len(history)))
-    nodes, last_share = 0, 0.0
+    nodes = 0
     for _ in range(_PASSES):
         for left, ply in reversed(list(enumerate(unfinished, 1))):
             control = Control(clock.remaining / left, stop)
@@ -48,9 +48,9 @@ def review_game(game: Position, examine: Examine, time_limit: float, stop: Stop 
             nodes += control.nodes
             if ply not in findings or not finding.timed_out or finding.depth > findings[ply].depth:
                 findings[ply] = finding
-        last_share = clock.elapsed / max(len(history), 1)
+        mean_share = clock.elapsed / max(len(history), 1)
         unfinished = [ply for ply in unfinished if findings[ply].timed_out]
-        if clock.remaining < last_share * len(unfinished) or (stop and stop.is_set()):
+        if clock.remaining < mean_share * len(unfinished) or (stop and stop.is_set()):
             break
 
     depth = min((findings[ply].depth for ply in unfinished), default=len(history))
