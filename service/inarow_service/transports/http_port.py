@@ -9,6 +9,8 @@ from typing import Any
 
 import uvicorn
 
+from inarow_service.transports.http_parsing import WholeBodyProtocol
+
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[Any]]
 Send = Callable[[Any], Awaitable[None]]
@@ -56,7 +58,7 @@ class HttpPort:
         config = uvicorn.Config(
             application,
             interface="asgi3",
-            http="httptools",
+            http=WholeBodyProtocol,
             ws="none",
             lifespan="off",
             log_config=None,

@@ -26,7 +26,6 @@ from inarow_service.transports.http_port import (
     Receive,
     Scope,
     Send,
-    request_header,
     respond,
 )
 from inarow_service.transports.playground import Playground
@@ -71,9 +70,8 @@ def web_application(dispatcher: Dispatcher, cors_origins: list[str]) -> Applicat
 
     async def api(scope: Scope, receive: Receive, send: Send) -> None:
         accepted = _STREAM_TYPES if scope["path"] in streams else _UNARY_TYPES
-        content_type = (request_header(scope, b"content-type") or b"").partition(b";")[0]
-        if scope["method"] == "POST" and content_type.strip().lower() not in accepted:
-            await respond(send, 415, b"Set content-type to one of: %s.\n" % b", ".join(accepted))
+        if scope["method"] == "POST" and (refusal := _unreadable(dict(scope["headers"]), accepted)):
+            await respond(send, *refusal)
             return
         # connectrpc fails on a header that is not UTF-8, such as another site's cookie on the
         # same host. Every header that the API reads is ASCII.
@@ -86,6 +84,19 @@ def web_application(dispatcher: Dispatcher, cors_origins: list[str]) -> Applicat
         await (guarded_api if scope["path"] in endpoints else playground)(scope, receive, send)
 
     return application
+
+
+def _unreadable(headers: dict[bytes, bytes], types: tuple[bytes, ...]) -> tuple[int, bytes] | None:
+    """The status and the sentence for a request whose body cannot be read with certainty."""
+    if headers.get(b"content-type", b"").partition(b";")[0].strip().lower() not in types:
+        return 415, b"Set content-type to one of: %s.\n" % b", ".join(types)
+    coding = headers.get(b"transfer-encoding")
+    if coding is None and b"content-length" not in headers:
+        # HTTP says that it has no body, whatever its sender goes on to write.
+        return 411, b"Send content-length, even if it is 0, or transfer-encoding: chunked.\n"
+    if coding is not None and coding.lower() != b"chunked":
+        return 501, b"The only transfer-encoding is chunked. Compress with content-encoding.\n"
+    return None
 
 
 class _ConnectApplication(ConnectASGIApplication[None]):
