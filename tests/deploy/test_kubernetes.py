@@ -6,7 +6,7 @@ import urllib.request
 import pytest
 import yaml
 
-from inarow_service.settings import Settings
+from inarow_service.server.settings import Settings
 from tests.deploy.cluster import pod_of, running_cluster
 from tests.deploy.programs import DEPLOY, PATIENCE, run
 from tests.servers import running_server

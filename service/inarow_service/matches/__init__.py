@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from prometheus_client import CollectorRegistry
 
-    from inarow_service.matches.ai_player import MoveChooser
+    from inarow_service.matches.runtime.ai_player import MoveChooser
     from inarow_service.matches.service import MatchService
     from inarow_service.matches.settings import MatchSettings
 

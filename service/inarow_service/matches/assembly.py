@@ -7,19 +7,19 @@ from dataclasses import dataclass
 
 from prometheus_client import CollectorRegistry
 
-from inarow_service.matches.ai_player import AiPlayer, MoveChooser
-from inarow_service.matches.identity import Issuer
-from inarow_service.matches.keeper import Keeper
-from inarow_service.matches.machine import MatchMachine
-from inarow_service.matches.metrics import MatchMetrics
-from inarow_service.matches.pairing import Lobby
-from inarow_service.matches.record import Status
+from inarow_service.matches.auth.identity import Issuer
+from inarow_service.matches.domain.machine import MatchMachine
+from inarow_service.matches.domain.record import Status
+from inarow_service.matches.runtime.ai_player import AiPlayer, MoveChooser
+from inarow_service.matches.runtime.coordinator import Keeper
+from inarow_service.matches.runtime.metrics import MatchMetrics
+from inarow_service.matches.runtime.pairing import Lobby
+from inarow_service.matches.runtime.timekeeper import Timekeeper
+from inarow_service.matches.runtime.watching import Gallery
 from inarow_service.matches.service import MatchService
 from inarow_service.matches.settings import MatchSettings
 from inarow_service.matches.store import database_at
 from inarow_service.matches.store.match_table import MatchTable
-from inarow_service.matches.timekeeper import Timekeeper
-from inarow_service.matches.watching import Gallery
 
 
 @dataclass(frozen=True)

@@ -6,26 +6,26 @@ from typing import Protocol, TypeAlias, TypeVar
 
 from inarow.v1 import match_pb2 as api
 from inarow_core import Level, Rules, Side
-from inarow_service.call import Call
-from inarow_service.conversion import (
+from inarow_service.api.call import Call
+from inarow_service.api.conversion import (
     cell_from_proto,
     enum_from_proto,
     rules_from_proto,
     seconds_from_proto,
 )
-from inarow_service.errors import invalid_argument
-from inarow_service.matches import credentials
-from inarow_service.matches.credentials import Receipt, checked_match_id, new_id, receipt_for
-from inarow_service.matches.identity import Issuer
-from inarow_service.matches.keeper import Keeper
-from inarow_service.matches.pairing import Lobby, Wish, in_random_order
-from inarow_service.matches.record import MatchRecord, Seat
-from inarow_service.matches.refusals import refusal
+from inarow_service.api.errors import invalid_argument
+from inarow_service.matches.auth import credentials
+from inarow_service.matches.auth.credentials import Receipt, checked_match_id, new_id, receipt_for
+from inarow_service.matches.auth.identity import Issuer
+from inarow_service.matches.domain.errors import refusal
+from inarow_service.matches.domain.record import MatchRecord, Seat
+from inarow_service.matches.runtime.coordinator import Keeper
+from inarow_service.matches.runtime.pairing import Lobby, Wish, in_random_order
+from inarow_service.matches.runtime.watching import Gallery
 from inarow_service.matches.settings import MAX_MOVE_TIME
-from inarow_service.matches.snapshot import Snapshot, Viewer, write_time
 from inarow_service.matches.store.codec import rules_key
 from inarow_service.matches.store.ratings import read_standing
-from inarow_service.matches.watching import Gallery
+from inarow_service.matches.views import Snapshot, Viewer, write_time
 
 _MIN_MOVE_TIME = 1.0
 

@@ -7,13 +7,13 @@ from functools import partial
 
 from grpc import StatusCode
 
-from inarow_service.call import Call
-from inarow_service.errors import ServiceError, shutting_down, to_service_error
-from inarow_service.metrics import Metrics
-from inarow_service.scheduling.batches import Batches
-from inarow_service.security import BearerTokens
+from inarow_service.api.call import Call
+from inarow_service.api.errors import ServiceError, shutting_down, to_service_error
+from inarow_service.engine.metrics import Metrics
+from inarow_service.engine.scheduling.batches import Batches
 from inarow_service.transports.encodings import Encoding
 from inarow_service.transports.routes import Route
+from inarow_service.transports.security import BearerTokens
 
 # A client gives up at its own deadline, a moment before the server's copy of it.
 _DEADLINE_SLACK = 0.02

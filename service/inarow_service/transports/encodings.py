@@ -12,8 +12,8 @@ from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescript
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
-from inarow_service.errors import ServiceError, invalid_argument
-from inarow_service.limits import MAX_GAMES
+from inarow_service.api.errors import ServiceError, invalid_argument
+from inarow_service.api.limits import MAX_GAMES
 
 _QUOTED = 40
 # No request has a use for a longer list. One a little too long gets its own call's error.

@@ -11,13 +11,13 @@ from google.rpc import status_pb2
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from inarow_service.addresses import TcpAddress, UnixAddress
-from inarow_service.errors import ServiceError
-from inarow_service.limits import MAX_MESSAGE_BYTES
-from inarow_service.security import Tls
+from inarow_service.api.errors import ServiceError
+from inarow_service.api.limits import MAX_MESSAGE_BYTES
+from inarow_service.transports.addresses import TcpAddress, UnixAddress
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.encodings import BINARY
 from inarow_service.transports.routes import Route
+from inarow_service.transports.security import Tls
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 

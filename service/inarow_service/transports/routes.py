@@ -9,7 +9,7 @@ from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from inarow_service.call import Call
+from inarow_service.api.call import Call
 
 
 @dataclass(frozen=True, slots=True, eq=False)

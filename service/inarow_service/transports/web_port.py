@@ -16,8 +16,8 @@ from google.protobuf.message import Message
 from grpc import StatusCode
 from protobuf import wkt
 
-from inarow_service.errors import ServiceError
-from inarow_service.limits import MAX_MESSAGE_BYTES
+from inarow_service.api.errors import ServiceError
+from inarow_service.api.limits import MAX_MESSAGE_BYTES
 from inarow_service.transports.cors import with_cors
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.encodings import BINARY, JSON, Encoding

@@ -12,9 +12,9 @@ from google.rpc import error_details_pb2, status_pb2
 from prometheus_client import CollectorRegistry
 
 from inarow.v1 import engine_pb2, game_pb2, match_pb2, match_pb2_grpc
-from inarow_service.call import InternalCall
-from inarow_service.conversion import cell_to_proto, position_from_proto
-from inarow_service.errors import ServiceError
+from inarow_service.api.call import InternalCall
+from inarow_service.api.conversion import cell_to_proto, position_from_proto
+from inarow_service.api.errors import ServiceError
 from inarow_service.matches import open_match_service
 from inarow_service.matches.settings import MatchSettings
 

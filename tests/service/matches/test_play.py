@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from inarow.v1 import game_pb2, match_pb2
-from inarow_service.errors import ServiceError
+from inarow_service.api.errors import ServiceError
 from tests.service.matches.players import (
     TIC_TAC_TOE,
     Player,

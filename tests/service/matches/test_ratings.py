@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from inarow_core import Outcome
-from inarow_service.matches.elo import Standing, settle
+from inarow_service.matches.domain.elo import Standing, settle
 from tests.service.matches.players import (
     TIC_TAC_TOE,
     Player,

@@ -9,7 +9,7 @@ from datetime import timedelta
 import pytest
 
 from inarow.v1 import engine_pb2, engine_pb2_grpc, match_pb2
-from inarow_service.errors import ServiceError
+from inarow_service.api.errors import ServiceError
 from tests.servers import running_server
 from tests.service.matches.players import (
     PATIENCE,

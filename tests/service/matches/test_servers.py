@@ -14,7 +14,7 @@ import pytest
 from grpc import StatusCode
 
 from inarow.v1 import engine_pb2, engine_pb2_grpc, game_pb2, match_pb2
-from inarow_service.errors import ServiceError
+from inarow_service.api.errors import ServiceError
 from tests.servers import INAROW, running_server, server_environment
 from tests.service.matches.issuer import AUDIENCE
 from tests.service.matches.players import (
@@ -160,10 +160,11 @@ def test_a_bad_store_stops_the_server_with_one_line():
 
 
 def test_a_server_without_a_store_loads_nothing_of_matches():
-    script = "import sys, inarow_service.server; print(*sys.modules)"
+    script = "import sys, inarow_service.server.lifecycle; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert [name for name in loaded if name.startswith("inarow_service.matches.")] == [
-        "inarow_service.matches.settings"
+        "inarow_service.matches.disabled",
+        "inarow_service.matches.settings",
     ]
     assert not {"sqlite3", "jwt", "psycopg"} & set(loaded)
 

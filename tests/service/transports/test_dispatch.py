@@ -5,10 +5,10 @@ from grpc import StatusCode
 from structlog.testing import capture_logs
 
 from inarow.v1 import engine_pb2
-from inarow_service.call import InternalCall
-from inarow_service.errors import ServiceError
-from inarow_service.metrics import Metrics
-from inarow_service.scheduling.batches import Batches
+from inarow_service.api.call import InternalCall
+from inarow_service.api.errors import ServiceError
+from inarow_service.engine.metrics import Metrics
+from inarow_service.engine.scheduling.batches import Batches
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.encodings import JSON
 from inarow_service.transports.routes import Route

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from inarow_service import addresses
-from inarow_service.addresses import TcpAddress, UnixAddress
+from inarow_service.transports import addresses
+from inarow_service.transports.addresses import TcpAddress, UnixAddress
 
 
 def register(app: typer.Typer) -> None:

@@ -8,7 +8,7 @@ import typer
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
-from inarow_service.settings import ENV_PREFIX, FLAG_GROUPS, SettingError, Settings, flag_of
+from inarow_service.server.settings import ENV_PREFIX, FLAG_GROUPS, SettingError, Settings, flag_of
 
 _BAD_SETTING = 2
 _CANNOT_START = 1
@@ -38,7 +38,7 @@ def serve(**flags: Any) -> None:  # noqa: ANN401
 
     # gRPC's C core reads this on import, and would write lines of its own format into the log.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    from inarow_service.server import run
+    from inarow_service.server.lifecycle import run
 
     try:
         run(settings)

@@ -13,7 +13,7 @@ from inarow_service.cli.local_engine import Books, HashMb, NoBook, interruptibly
 from inarow_service.cli.position_lines import UNPLAYABLE, numbered_lines, read_entry
 from inarow_service.cli.rules_options import with_rules
 from inarow_service.cli.status_line import StatusLine
-from inarow_service.cpus import usable_cpus
+from inarow_service.server.cpus import usable_cpus
 
 STANDARD_INPUT = Path("-")
 WEAK_SCORES = {Proof.WIN: 1, Proof.DRAW: 0, Proof.LOSS: -1}

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from inarow_core import GameKind, Goal, Level, Outcome, Position, Rules, Side, Topology
-from inarow_service.matches.record import EndReason, MatchRecord, Seat, Status
+from inarow_service.matches.domain.record import EndReason, MatchRecord, Seat, Status
 
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 

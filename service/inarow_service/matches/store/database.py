@@ -13,8 +13,8 @@ from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import structlog
 
-from inarow_service.errors import ServiceError
-from inarow_service.matches.refusals import refusal
+from inarow_service.api.errors import ServiceError
+from inarow_service.matches.domain.errors import refusal
 
 T = TypeVar("T")
 

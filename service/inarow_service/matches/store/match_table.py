@@ -8,10 +8,10 @@ the queue, a match, ratings, receipts of a new match, the totals.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from inarow_service.errors import invalid_argument
-from inarow_service.matches.credentials import Receipt
-from inarow_service.matches.record import MatchRecord, Status
-from inarow_service.matches.refusals import match_not_found, refusal
+from inarow_service.api.errors import invalid_argument
+from inarow_service.matches.auth.credentials import Receipt
+from inarow_service.matches.domain.errors import match_not_found, refusal
+from inarow_service.matches.domain.record import MatchRecord, Status
 from inarow_service.matches.store import ratings
 from inarow_service.matches.store.codec import decode, encode
 from inarow_service.matches.store.database import Dialect, Transaction

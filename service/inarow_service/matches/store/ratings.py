@@ -1,8 +1,8 @@
 """The ratings table. It changes only inside the transaction that stores a result."""
 
 from inarow_core import Rules, Side
-from inarow_service.matches.elo import Standing, settle
-from inarow_service.matches.record import MatchRecord
+from inarow_service.matches.domain.elo import Standing, settle
+from inarow_service.matches.domain.record import MatchRecord
 from inarow_service.matches.store.codec import rules_key
 from inarow_service.matches.store.database import Dialect, Transaction
 

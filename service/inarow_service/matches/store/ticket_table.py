@@ -8,9 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from inarow_service.matches.credentials import Receipt
-from inarow_service.matches.record import MatchRecord, Seat
-from inarow_service.matches.refusals import refusal
+from inarow_service.matches.auth.credentials import Receipt
+from inarow_service.matches.domain.errors import refusal
+from inarow_service.matches.domain.record import MatchRecord, Seat
 from inarow_service.matches.store.database import Transaction
 from inarow_service.matches.store.match_table import MatchTable, require_same_request
 

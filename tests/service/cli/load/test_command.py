@@ -11,7 +11,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from inarow_service.cli import build_app
-from inarow_service.cli.load import driver
+from inarow_service.cli.commands.load import driver
 from tests.certificates import issue
 from tests.servers import INAROW, PATIENCE, running_server
 

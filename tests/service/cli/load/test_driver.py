@@ -10,8 +10,8 @@ import grpc
 import pytest
 
 from inarow.v1.engine_pb2 import BestMoveResponse
-from inarow_service.cli.load import driver
-from inarow_service.cli.load.plan import Concurrency, Plan, Rate
+from inarow_service.cli.commands.load import driver
+from inarow_service.cli.commands.load.plan import Concurrency, Plan, Rate
 
 
 @pytest.fixture(autouse=True)

@@ -1,8 +1,8 @@
 import pytest
 
 from inarow_core import Level, Topology
-from inarow_service.cli.load import plan
-from inarow_service.cli.load.plan import Concurrency, Depth, Rate
+from inarow_service.cli.commands.load import plan
+from inarow_service.cli.commands.load.plan import Concurrency, Depth, Rate
 
 
 def test_depths_come_as_lists_ranges_and_repeated_flags_without_doubles():

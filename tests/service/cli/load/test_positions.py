@@ -3,7 +3,7 @@ from itertools import islice, pairwise
 import pytest
 
 from inarow_core import GameKind, Goal, Outcome, Rules, Topology
-from inarow_service.cli.load.positions import played_positions
+from inarow_service.cli.commands.load.positions import played_positions
 
 
 def sample(rules, count, seed=1):

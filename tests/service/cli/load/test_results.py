@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 import pytest
 
 from inarow_core import Level, Rules
-from inarow_service.cli.load.plan import Depth, Plan, Rate, Step
-from inarow_service.cli.load.plot import plot
-from inarow_service.cli.load.report import Report, affordable_depth, milliseconds
-from inarow_service.cli.load.results import Samples, percentile, summarize
+from inarow_service.cli.commands.load.plan import Depth, Plan, Rate, Step
+from inarow_service.cli.commands.load.plot import plot
+from inarow_service.cli.commands.load.report import Report, affordable_depth, milliseconds
+from inarow_service.cli.commands.load.results import Samples, percentile, summarize
 
 GOAL = 0.05
 FAST, SLOW = 0.001, 0.2

@@ -1,0 +1,106 @@
+"""Writes what the engine found. Each function fills an empty message in place."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from google.protobuf.duration_pb2 import Duration
+from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
+
+from inarow.v1 import engine_pb2, game_pb2
+from inarow_core import Candidate, Cell, Evaluation, MoveReview, SearchStats, Threats, Verdict
+from inarow_service.api.conversion.states import wire_enum
+
+
+def write_duration(message: Duration, seconds: float) -> None:
+    message.seconds, message.nanos = divmod(round(seconds * 1e9), 10**9)
+
+
+def write_stats(
+    message: engine_pb2.SearchStats, stats: SearchStats, elapsed: float, queued: float
+) -> None:
+    message.depth = stats.depth
+    message.nodes = stats.nodes
+    message.timed_out = stats.timed_out
+    write_duration(message.elapsed, elapsed)
+    write_duration(message.queued, queued)
+
+
+def write_choice(
+    message: engine_pb2.Candidate | engine_pb2.BestMoveResponse,
+    move: Cell,
+    evaluation: Evaluation,
+    variation: Iterable[Cell],
+) -> None:
+    message.move.column, message.move.row = move
+    worth = message.evaluation
+    worth.proof = wire_enum(evaluation.proof)
+    worth.plies_to_end = evaluation.plies_to_end
+    worth.distance_exact = evaluation.distance_exact
+    worth.estimate = evaluation.estimate
+    if evaluation.score is not None:
+        worth.score = evaluation.score
+    _write_cells(message.variation, variation)
+
+
+def write_candidate(message: engine_pb2.Candidate, candidate: Candidate) -> None:
+    write_choice(message, candidate.move, candidate.evaluation, candidate.variation)
+
+
+def write_threats(message: engine_pb2.Threats, threats: Threats) -> None:
+    message.SetInParent()
+    for field, found in (
+        (message.wins, threats.wins),
+        (message.blocks, threats.blocks),
+        (message.floating, threats.floating),
+    ):
+        for threat in found:
+            field.add(
+                cell=_shared_cell(threat.cell),
+                side=wire_enum(threat.side),
+                playable=threat.playable,
+                parity_favors=threat.parity_favors,
+            )
+    _write_cells(message.double_threats, threats.double_threats)
+    _write_cells(message.avoid, threats.avoid)
+
+
+def write_review(message: engine_pb2.MoveReview, review: MoveReview) -> None:
+    message.ply = review.ply
+    message.side = wire_enum(review.side)
+    message.grade = wire_enum(review.grade)
+    write_candidate(message.played, review.played)
+    write_candidate(message.best, review.best)
+
+
+def verdicts_to_proto(verdicts: Iterable[Verdict]) -> engine_pb2.JudgeGamesResponse:
+    """Joins serialized one-verdict responses, as `write_state` joins its parts."""
+    parts = [
+        _verdict_part(outcome, ply)
+        if error is None
+        else _error_part(error.illegal, error.ply, str(error))
+        for outcome, ply, error in verdicts
+    ]
+    return engine_pb2.JudgeGamesResponse.FromString(b"".join(parts))
+
+
+def _write_cells(
+    field: RepeatedCompositeFieldContainer[game_pb2.Cell], cells: Iterable[Cell]
+) -> None:
+    field.extend(map(_shared_cell, cells))
+
+
+@cache
+def _shared_cell(cell: Cell) -> game_pb2.Cell:
+    return game_pb2.Cell(column=cell.column, row=cell.row)
+
+
+@cache
+def _verdict_part(outcome: int | None, ply: int) -> bytes:
+    verdict = engine_pb2.Verdict(outcome=wire_enum(outcome), ply=ply)
+    return engine_pb2.JudgeGamesResponse(verdicts=[verdict]).SerializeToString()
+
+
+def _error_part(reason: int | None, ply: int, message: str) -> bytes:
+    error = engine_pb2.GameError(reason=wire_enum(reason), ply=ply, message=message)
+    verdict = engine_pb2.Verdict(error=error)
+    return engine_pb2.JudgeGamesResponse(verdicts=[verdict]).SerializeToString()

@@ -1,0 +1,109 @@
+"""Reads the parts of a request. Whatever is wrong becomes INVALID_ARGUMENT, with the field."""
+
+from enum import IntEnum
+from functools import lru_cache
+from typing import TypeVar
+
+from google.protobuf.duration_pb2 import Duration
+from google.protobuf.message import Message
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+from inarow.v1 import game_pb2
+from inarow_core.referee import Cell, GameKind, Goal, InputError, Position, Rules, Topology
+from inarow_service.api.errors import bad_input, invalid_argument
+
+Member = TypeVar("Member", bound=IntEnum)
+
+_OVERRIDES = ("width", "height", "line_length", "gravity", "exact_length")
+
+
+def enum_from_proto(kind: type[Member], number: int, field: str) -> Member | None:
+    """None for the UNSPECIFIED value."""
+    if number == 0:
+        return None
+    try:
+        return kind(number)
+    except ValueError:
+        known = ", ".join(f"{member.value} ({member.name})" for member in kind)
+        raise invalid_argument(
+            field, "UNKNOWN_ENUM_VALUE", f"this server knows no value {number}. Use one of {known}."
+        ) from None
+
+
+def seconds_from_proto(duration: Duration, field: str) -> float:
+    """A duration that must be more than 0."""
+    seconds, nanos = duration.seconds, duration.nanos
+    if seconds < 0 or not 0 <= nanos < 10**9 or seconds == nanos == 0:
+        raise invalid_argument(
+            field,
+            "BAD_DURATION",
+            'must be a duration of more than 0, such as "0.5s". Leave it out for the default.',
+        )
+    return seconds + nanos / 1e9
+
+
+def cell_from_proto(cell: game_pb2.Cell) -> Cell:
+    return Cell(cell.column, cell.row)
+
+
+def rules_from_proto(rules: game_pb2.Rules, parent: str = "") -> Rules:
+    """`parent` is the path of the message that holds `rules`, with its dot."""
+    return _parse_rules(rules.SerializeToString(), parent)
+
+
+def position_from_proto(position: game_pb2.Position) -> Position:
+    _refuse_unknown_fields(position, "position")
+    rules = rules_from_proto(position.rules, "position.")
+    try:
+        match position.WhichOneof("form"):
+            case "moves":
+                return Position.from_moves(position.moves, rules)
+            case "history":
+                return Position.from_history(_history_cells(position.history, rules), rules)
+            case "board":
+                return Position.from_board(position.board, rules)
+            case "grid":
+                _refuse_unknown_fields(position.grid, "position.grid")
+                return Position.from_grid(position.grid.cells, rules)
+            case _:
+                return Position(rules)
+    except InputError as error:
+        raise bad_input(error, "position.") from None
+
+
+# The key holds any unknown fields too, and refused rules are not kept, so entries stay small.
+@lru_cache(maxsize=32)
+def _parse_rules(serialized: bytes, parent: str) -> Rules:
+    message = game_pb2.Rules.FromString(serialized)
+    path = f"{parent}rules"
+    _refuse_unknown_fields(message, path)
+    overrides = {
+        field.name: value for field, value in message.ListFields() if field.name in _OVERRIDES
+    }
+    try:
+        return Rules(
+            enum_from_proto(GameKind, message.game, f"{path}.game") or GameKind.CONNECT_FOUR,
+            enum_from_proto(Topology, message.topology, f"{path}.topology") or Topology.PLANE,
+            enum_from_proto(Goal, message.goal, f"{path}.goal") or Goal.NORMAL,
+            **overrides,
+        )
+    except InputError as error:
+        raise bad_input(error, parent) from None
+
+
+def _history_cells(history: game_pb2.History, rules: Rules) -> list[Cell]:
+    # A move past a full board is illegal, so the rest of a huge list need not be read.
+    cells = history.cells[: rules.cell_count + 1]
+    for message in (history, *cells):
+        _refuse_unknown_fields(message, "position.history")
+    return [cell_from_proto(cell) for cell in cells]
+
+
+def _refuse_unknown_fields(message: Message, path: str) -> None:
+    if unknown := UnknownFieldSet(message):
+        raise invalid_argument(
+            path,
+            "UNKNOWN_FIELD",
+            f"this server knows no field number {unknown[0].field_number}, and will not skip what"
+            " may be a rule. Leave it out, or upgrade the server.",
+        )

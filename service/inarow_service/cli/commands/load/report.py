@@ -1,0 +1,175 @@
+"""A load test's results as a table for people and as JSON for programs."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from inarow_service.cli.commands.load.plan import Concurrency, Depth, Plan, Rate
+from inarow_service.cli.commands.load.results import Latency, Result
+from inarow_service.cli.rules_options import word_of
+
+# With fewer calls than this, the p99 is just the slowest one.
+FEW_CALLS = 100
+
+
+@dataclass
+class Report:
+    address: str
+    plan: Plan
+    server_version: str = ""
+    results: list[Result] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        rules = self.plan.steps[0].rules
+        return f"BestMove on {word_of(rules.game)} {rules.width}x{rules.height}"
+
+
+def milliseconds(seconds: float) -> str:
+    value = seconds * 1000
+    return f"{value:.{2 if value < 9.995 else 1 if value < 99.95 else 0}f}"
+
+
+def print_report(report: Report, console: Console) -> None:
+    max_p99 = report.plan.max_p99
+    for condition, results in by_condition(report.results):
+        console.print(f"{report.title}, {condition}", style="bold")
+        console.print(_table(results, judged=max_p99 is not None), crop=False)
+        if max_p99 is not None and any(isinstance(each.step.strength, Depth) for each in results):
+            depth = affordable_depth(results) or "none of these"
+            console.print(f"Depth affordable at a p99 of {max_p99 * 1000:g} ms: {depth}")
+        console.print()
+    for note in _notes(report):
+        console.print(note, markup=False)
+
+
+def _table(results: Sequence[Result], *, judged: bool) -> Table:
+    # Tight enough for 80 columns.
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=0)
+    grid.add_column("", min_width=9)
+    headings = ["answers\n/s", *(f"{name}\nms" for name in Latency._fields)]
+    for heading in [*headings, "depth\nreached", "timed\nout", "rejected", "errors"]:
+        grid.add_column(heading, justify="right", min_width=5, no_wrap=True)
+    if judged:
+        grid.add_column("goal", justify="right", min_width=6)
+    for result in results:
+        cells = [
+            result.step.labels[2] + ("*" if result.generator_limited else ""),
+            f"{result.answers_per_second:.{1 if result.answers_per_second < 10 else 0}f}",
+            *(map(milliseconds, result.latency) if result.latency else "----"),
+            _depth_reached(result),
+            str(result.timed_out),
+            str(result.rejected),
+            str(sum(result.errors.values())),
+        ]
+        if judged:
+            cells.append("[green]met[/]" if result.meets_goal else "[red]missed[/]")
+        grid.add_row(*cells)
+    return grid
+
+
+def _depth_reached(result: Result) -> str:
+    if result.median_depth is None:
+        return "proof" if result.proven else "-"
+    return str(result.median_depth)
+
+
+def by_condition(results: Sequence[Result]) -> Iterator[tuple[str, list[Result]]]:
+    """The steps that share a topology and a load, which differ only in strength."""
+    for labels, group in itertools.groupby(results, lambda result: result.step.labels[:2]):
+        yield ", ".join(labels), list(group)
+
+
+def affordable_depth(results: Sequence[Result]) -> int | None:
+    """The greatest depth that met the goal, as did every lesser one tried."""
+    verdicts = sorted(
+        (result.step.strength.plies, result.meets_goal)
+        for result in results
+        if isinstance(result.step.strength, Depth)
+    )
+    met = [plies for plies, _ in itertools.takewhile(lambda verdict: verdict[1], verdicts)]
+    return max(met, default=None)
+
+
+def _notes(report: Report) -> Iterator[str]:
+    for result in report.results:
+        if result.errors:
+            counts = ", ".join(f"{count} {code}" for code, count in result.errors.items())
+            yield f"Errors at {result.step}: {counts}."
+    limited = [result for result in report.results if result.generator_limited]
+    for result in limited:
+        yield (
+            f"* The generator could not keep up at {result.step}: it used "
+            f"{result.generator_cpu:.0%} of a core, ran {milliseconds(result.lag_p99)} ms "
+            f"late at p99, and left {result.unsent} calls unsent."
+        )
+    if limited:
+        yield (
+            "  The server may do better than that. Give the generator a core of its own, "
+            "or split the load over several with different seeds."
+        )
+    if any(result.calls < FEW_CALLS for result in report.results):
+        yield f"A step of under {FEW_CALLS} calls has no real p99: raise --duration."
+
+
+def as_json(report: Report) -> dict[str, object]:
+    plan = report.plan
+    return {
+        "address": report.address,
+        "server_version": report.server_version,
+        "seed": plan.seed,
+        "positions": plan.positions,
+        "duration_seconds": plan.duration,
+        "warmup_seconds": plan.warmup,
+        "time_limit_seconds": plan.time_limit,
+        "max_p99_ms": _json_ms(plan.max_p99),
+        "complete": len(report.results) == len(plan.steps),
+        "steps": [_step_json(result) for result in report.results],
+    }
+
+
+def _step_json(result: Result) -> dict[str, object]:
+    rules, load, strength = result.step.rules, result.step.load, result.step.strength
+    latency = result.latency
+    return {
+        "rules": {
+            "game": word_of(rules.game),
+            "topology": word_of(rules.topology),
+            "goal": word_of(rules.goal),
+            "width": rules.width,
+            "height": rules.height,
+            "line_length": rules.line_length,
+            "gravity": rules.gravity,
+            "exact_length": rules.exact_length,
+        },
+        "rate": load.per_second if isinstance(load, Rate) else None,
+        "concurrency": load.callers if isinstance(load, Concurrency) else None,
+        "depth": strength.plies if isinstance(strength, Depth) else None,
+        "level": None if isinstance(strength, Depth) else word_of(strength),
+        "calls": result.calls,
+        "answered": result.answered,
+        "proven": result.proven,
+        "timed_out": result.timed_out,
+        "rejected": result.rejected,
+        "errors": result.errors,
+        "unsent": result.unsent,
+        "answers_per_second": round(result.answers_per_second, 2),
+        "latency_ms": latency and {name: _json_ms(at) for name, at in latency._asdict().items()},
+        "median_depth": result.median_depth,
+        "mean_search_ms": _json_ms(result.mean_search_time),
+        "mean_queue_ms": _json_ms(result.mean_queue_time),
+        "generator": {
+            "limited": result.generator_limited,
+            "cores": round(result.generator_cpu, 2),
+            "lag_p99_ms": _json_ms(result.lag_p99),
+        },
+        "meets_goal": result.meets_goal,
+    }
+
+
+def _json_ms(seconds: float | None) -> float | None:
+    return None if seconds is None else round(seconds * 1000, 3)

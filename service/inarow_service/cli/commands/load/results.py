@@ -1,0 +1,120 @@
+"""What one step measured, and whether it meets a latency goal. Times are in seconds."""
+
+import bisect
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from inarow_service.cli.commands.load.plan import Depth, Step
+
+# The generator is the limit when it uses this much of a core: Python gives it no more than one.
+BUSY_GENERATOR = 0.9
+# Or when it runs late, by a time that matters both in itself and beside the measured p99. It
+# reads an answer as late as it sends a call, so a quarter may explain half of the latency.
+LATE = 0.002
+LATE_SHARE = 0.25
+
+
+class Latency(NamedTuple):
+    p50: float
+    p90: float
+    p99: float
+    max: float
+
+
+@dataclass
+class Samples:
+    """Filled while a step runs. Each call that was due is answered, rejected, failed or unsent."""
+
+    # An answer is cut short when the search ran into its time limit.
+    complete: list[float] = field(default_factory=list)
+    cut_short: list[float] = field(default_factory=list)
+    # Calls that hit their deadline count as errors, and their wait counts as latency too.
+    abandoned: list[float] = field(default_factory=list)
+    rejected: int = 0
+    errors: Counter[str] = field(default_factory=Counter)
+    unsent: int = 0
+
+    # Of searches without a proof. One with a proof stops at whatever depth it has.
+    depths: list[int] = field(default_factory=list)
+    search_time: float = 0.0
+    queue_time: float = 0.0
+    answers_per_second: float = 0.0
+    lags: list[float] = field(default_factory=list)
+    generator_cpu: float = 0.0
+
+
+@dataclass(frozen=True)
+class Result:
+    step: Step
+    calls: int
+    answered: int
+    proven: int
+    timed_out: int
+    rejected: int
+    errors: dict[str, int]
+    unsent: int
+    answers_per_second: float
+    latency: Latency | None
+    median_depth: int | None
+    mean_search_time: float | None
+    mean_queue_time: float | None
+    lag_p99: float
+    generator_cpu: float
+    meets_goal: bool | None
+
+    @property
+    def generator_limited(self) -> bool:
+        """Whether the figures say more about the generator than about the server."""
+        p99 = self.latency.p99 if self.latency else math.inf
+        late = self.lag_p99 > max(LATE, LATE_SHARE * p99)
+        return late or self.unsent > 0 or self.generator_cpu > BUSY_GENERATOR
+
+    @property
+    def failed(self) -> bool:
+        return self.meets_goal is False or self.answered == 0
+
+
+def percentile(ordered: Sequence[float], percent: int) -> float:
+    """By nearest rank, so that it is a value that was seen."""
+    return ordered[_rank(len(ordered), percent) - 1]
+
+
+def summarize(step: Step, samples: Samples, max_p99: float | None) -> Result:
+    answered = len(samples.complete) + len(samples.cut_short)
+    calls = answered + samples.rejected + samples.errors.total() + samples.unsent
+    waits = sorted(samples.complete + samples.cut_short + samples.abandoned)
+    lags = sorted(samples.lags)
+    return Result(
+        step=step,
+        calls=calls,
+        answered=answered,
+        proven=answered - len(samples.depths),
+        timed_out=len(samples.cut_short),
+        rejected=samples.rejected,
+        errors=dict(samples.errors.most_common()),
+        unsent=samples.unsent,
+        answers_per_second=samples.answers_per_second,
+        latency=Latency(*(percentile(waits, at) for at in (50, 90, 99, 100))) if waits else None,
+        median_depth=int(percentile(sorted(samples.depths), 50)) if samples.depths else None,
+        mean_search_time=samples.search_time / answered if answered else None,
+        mean_queue_time=samples.queue_time / answered if answered else None,
+        lag_p99=percentile(lags, 99) if lags else 0.0,
+        generator_cpu=samples.generator_cpu,
+        meets_goal=None if max_p99 is None else _meets(step, samples, calls, max_p99),
+    )
+
+
+def _meets(step: Step, samples: Samples, calls: int, max_p99: float) -> bool:
+    """99% of all calls must be served in time, or a server could pass by turning calls away.
+
+    A search that was cut short did not reach the depth under test. A level promises no depth.
+    """
+    served = samples.complete + ([] if isinstance(step.strength, Depth) else samples.cut_short)
+    return calls > 0 and bisect.bisect_right(sorted(served), max_p99) >= _rank(calls, 99)
+
+
+def _rank(count: int, percent: int) -> int:
+    return -(-count * percent // 100)

@@ -1,0 +1,92 @@
+"""One run of `inarow load`, from a checked plan to its outputs and exit status."""
+
+import asyncio
+import json
+import os
+import sys
+from pathlib import Path
+
+import grpc
+from rich.console import Console
+
+from inarow_service.cli.commands.load.driver import precise_event_loop
+from inarow_service.cli.commands.load.plan import LoadError, Plan
+from inarow_service.cli.commands.load.plot import plot
+from inarow_service.cli.commands.load.report import Report, as_json, print_report
+from inarow_service.cli.commands.load.sweep import sweep
+from inarow_service.cli.commands.load.target import open_target
+
+STANDARD_OUTPUT = Path("-")
+PASSED, FAILED, INTERRUPTED = 0, 1, 130
+
+
+def run_load_test(
+    plan: Plan,
+    *,
+    address: str,
+    connections: int,
+    credentials: grpc.ChannelCredentials | None,
+    token: str | None,
+    json_path: Path | None,
+    plot_path: Path | None,
+) -> int:
+    _check_outputs(json_path, plot_path)
+    report = Report(address, plan)
+    side_console = Console(stderr=True, highlight=False, soft_wrap=True)
+
+    async def measure() -> None:
+        async with open_target(address, connections, credentials, token) as target:
+            await sweep(target, report, side_console)
+
+    try:
+        with asyncio.Runner(loop_factory=precise_event_loop) as runner:
+            runner.run(measure())
+    except KeyboardInterrupt:
+        side_console.print(f"Stopped after {len(report.results)} of {len(plan.steps)} steps.")
+        status = INTERRUPTED
+    else:
+        status = FAILED if any(result.failed for result in report.results) else PASSED
+
+    if report.results:
+        # Files first: a reader of the table, such as `head`, may close the pipe.
+        try:
+            if json_path:
+                _write(json_path, json.dumps(as_json(report), indent=2) + "\n")
+            if plot_path:
+                _write(plot_path, plot(report))
+        finally:
+            side_console.print()
+            print_report(report, _wide_console(stderr=json_path == STANDARD_OUTPUT))
+    return status
+
+
+def _wide_console(*, stderr: bool) -> Console:
+    """Fitted to a narrow terminal, a table would lose columns. Wrapped by it, it loses nothing."""
+    return Console(stderr=stderr, width=200, highlight=False, soft_wrap=True)
+
+
+def _check_outputs(json_path: Path | None, plot_path: Path | None) -> None:
+    """Before the run, not after it."""
+    if plot_path and plot_path.suffix.lower() != ".svg":
+        raise LoadError(f"--plot writes SVG, so its name must end in .svg, unlike {plot_path}")
+    if plot_path and json_path and plot_path.resolve() == json_path.resolve():
+        raise LoadError("--json and --plot name the same file")
+    for flag, path in (("--json", json_path), ("--plot", plot_path)):
+        if path is None or path == STANDARD_OUTPUT:
+            continue
+        if path.is_dir():
+            raise LoadError(f"{flag} {path} is a folder; name a file")
+        if not path.parent.is_dir():
+            raise LoadError(f"cannot write {flag} {path}: there is no folder {path.parent}")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise LoadError(f"cannot write {flag} {path}: permission denied")
+
+
+def _write(path: Path, text: str) -> None:
+    if path == STANDARD_OUTPUT:
+        sys.stdout.write(text)
+        return
+    try:
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise LoadError(f"cannot write {path}: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""EngineService, and the searches behind it."""

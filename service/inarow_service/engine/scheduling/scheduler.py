@@ -1,0 +1,188 @@
+"""Decides where each search runs.
+
+There are three places, tried in this order:
+
+    the event loop   kinds of search that cost less than a hop to a thread does
+    the short lane   one spare thread, for short kinds, while every worker is busy
+    the workers      everything else, behind the bounded queue
+
+The first two are trials with a small time limit. A trial that finishes is the answer, since a
+search that does not time out gives the same answer anywhere. One that does not is thrown away.
+The forecast keeps long kinds out of the trials, so that refusing one costs next to nothing. It
+decides only where a search runs, never what it answers.
+"""
+
+import asyncio
+import random
+from collections.abc import Callable
+from functools import partial
+from time import monotonic, thread_time
+from typing import Generic, Protocol, TypeVar
+
+from inarow_core import SearchStats, Stop
+from inarow_service.api.errors import queue_full
+from inarow_service.engine.metrics import Metrics
+from inarow_service.engine.scheduling.forecast import Forecast
+from inarow_service.engine.scheduling.pool import Job, Lane
+
+# The event loop and the short lane each need a search slot beside the workers'.
+SPARE_SLOTS = 2
+
+# In seconds: the typical cost up to which a kind is tried in a place, and the trial's time limit.
+_INLINE_TYPICAL, _INLINE_TRIAL = 0.00015, 0.0005
+_SHORT_TYPICAL, _SHORT_TRIAL = 0.003, 0.01
+_SHORT_BACKLOG = 8
+# A trial that ran out while it had hardly any CPU proves nothing, and is made again.
+_SHORT_TRIES = 3
+# With no time left, the core still looks two plies ahead.
+_NO_TIME = 1e-6
+_RETRY_BOUNDS = 0.01, 2.0
+# Lets the threads that serve quick calls take a core from a worker without waiting for its turn to
+# end. SCHED_IDLE does that better still, but beside a busy process it starves a worker, even one
+# that holds the GIL.
+_WORKER_NICENESS = 10
+
+
+class HasStats(Protocol):
+    @property
+    def stats(self) -> SearchStats: ...
+
+
+Answer = TypeVar("Answer", bound=HasStats)
+
+
+class Search(Generic[Answer]):
+    """One caller's search.
+
+    `run(time_limit, stop, trial)` may be called more than once, on any thread, but never twice at
+    a time. Searches with the same `kind` are expected to take about as long as each other.
+    """
+
+    __slots__ = ("cost", "elapsed", "ends", "kind", "out_of_time", "queued", "run", "stop")
+
+    def __init__(
+        self, run: Callable[[float, Stop, bool], Answer], kind: int, time_limit: float
+    ) -> None:
+        self.run = run
+        self.kind = kind
+        self.stop = Stop()
+        self.ends = monotonic() + time_limit
+        self.out_of_time = False
+        self.elapsed = self.queued = 0.0
+        # CPU seconds of the last attempt, which unlike its duration do not depend on the load.
+        self.cost = 0.0
+
+    def attempt(self, cap: float | None, trial: bool, since: float | None = None) -> Answer:
+        """Searches for `cap` seconds at most. `since` is when it began to wait for this thread."""
+        started, cpu_started = monotonic(), thread_time()
+        if since is not None:
+            self.queued += started - since
+        left = max(self.ends - started, _NO_TIME)
+        answer = self.run(left if cap is None else min(cap, left), self.stop, trial)
+        self.elapsed += monotonic() - started
+        self.cost = thread_time() - cpu_started
+        return answer
+
+    @property
+    def must_answer(self) -> bool:
+        return self.out_of_time or self.stop.is_set() or monotonic() >= self.ends
+
+
+class Scheduler:
+    def __init__(self, workers: int, max_queue: int, metrics: Metrics) -> None:
+        self._workers = Lane("worker", workers, max_queue, niceness=_WORKER_NICENESS)
+        self._short = Lane("short", 1, _SHORT_BACKLOG)
+        self.worker_count = workers
+        self._max_queue = max_queue
+        self._forecast = Forecast()
+        self._rejections = metrics.rejections
+        self._stops: set[Stop] = set()
+        self._hurrying = False
+        self._worker_seconds = 0.1
+        metrics.watch_workers(
+            workers, max_queue, lambda: self._workers.busy, lambda: self._workers.waiting
+        )
+
+    async def run(self, search: Search[Answer], *, may_inline: bool = False) -> Answer:
+        """Raises RESOURCE_EXHAUSTED if the search needs a worker and the queue is full."""
+        typical = self._forecast.typical(search.kind)
+        if may_inline and typical <= _INLINE_TYPICAL:
+            answer = search.attempt(_INLINE_TRIAL, True)
+            if not answer.stats.timed_out or search.must_answer:
+                return self._learn(search, answer)
+
+        for _ in range(_SHORT_TRIES if typical <= _SHORT_TYPICAL else 0):
+            if self._workers.has_free_thread or not self._short.has_room:
+                break
+            answer = self._learn(search, await self._attempt_in(self._short, search, _SHORT_TRIAL))
+            if not answer.stats.timed_out or search.must_answer:
+                return answer
+            if search.cost > _SHORT_TYPICAL:
+                break
+
+        if not self._has_room():
+            self._rejections.inc()
+            raise queue_full("search", self._retry_after())
+        answer = await self._attempt_in(self._workers, search, None)
+        self._worker_seconds += (search.elapsed - self._worker_seconds) / 8
+        return self._learn(search, answer)
+
+    def hurry(self) -> None:
+        """Makes every search, now and later, answer at once with the best it has."""
+        self._hurrying = True
+        for stop in self._stops:
+            stop.set()
+
+    def close(self) -> None:
+        self.hurry()
+        self._workers.close()
+        self._short.close()
+
+    def _has_room(self) -> bool:
+        # Searches that ran out of time have left the queue for the short lane, but still count.
+        overflow = self._short.waiting - _SHORT_BACKLOG
+        return self._workers.has_room and overflow <= self._max_queue
+
+    async def _attempt_in(self, lane: Lane, search: Search[Answer], cap: float | None) -> Answer:
+        since = monotonic()
+        job = Job(partial(search.attempt, cap, cap is not None, since))
+
+        def last_call() -> None:
+            """A search whose time is running out in the queue spends the rest in the short lane."""
+            if lane.withdraw(job):
+                job.work = partial(search.attempt, _SHORT_TRIAL, False, since)
+                search.out_of_time = True
+                self._short.submit(job, urgent=True)
+
+        timer = None
+        if not lane.has_free_thread:
+            patience = search.ends - since - _SHORT_TRIAL
+            timer = asyncio.get_running_loop().call_later(max(patience, 0), last_call)
+        if self._hurrying:
+            search.stop.set()
+        self._stops.add(search.stop)
+        lane.submit(job)
+        try:
+            return await job.done
+        except asyncio.CancelledError:
+            search.stop.set()
+            if not lane.withdraw(job):
+                self._short.withdraw(job)
+            raise
+        finally:
+            self._stops.discard(search.stop)
+            if timer is not None:
+                timer.cancel()
+
+    def _learn(self, search: Search[Answer], answer: Answer) -> Answer:
+        # A search that was cut short shows only that its kind takes longer than that.
+        if not answer.stats.timed_out or search.cost > self._forecast.typical(search.kind):
+            self._forecast.record(search.kind, search.cost)
+        return answer
+
+    def _retry_after(self) -> float:
+        """About when half of the queue will have gone, spread so that callers do not return as
+        one: gRPC adds no jitter of its own to a server's advice."""
+        turns = max(self._workers.waiting / 2, 1) / self.worker_count
+        least, most = _RETRY_BOUNDS
+        return min(max(self._worker_seconds * turns, least), most) * random.uniform(0.75, 1.25)

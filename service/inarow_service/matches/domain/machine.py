@@ -1,0 +1,248 @@
+"""The rules of a match, as a pure state machine.
+
+    WAITING ──join──▶ PLAYING ──line, full board, time, resignation, agreement──▶ FINISHED
+       │                │  ▲                                                       │  │
+       │ expiry,        │  └────────────────── undo, against the AI ───────────────┘  │
+       │ withdrawal     │ idle, against the AI                                rematch │
+       ▼                ▼                                                             ▼
+           ABANDONED                                                  a new match, PLAYING
+
+Each step takes a record and the time, and returns the next version or raises a refusal. It reads no
+clock, draws no random number and does no I/O. A step that has nothing to do returns the very record
+it was given. Callers run `pass_time` first, so the other steps never meet a deadline in the past.
+"""
+
+from dataclasses import dataclass
+
+from inarow_core import Cell, IllegalMoveError, Outcome, Position, Rules, Side
+from inarow_service.matches.domain.errors import refusal
+from inarow_service.matches.domain.record import EndReason, MatchRecord, Seat, Status, other
+
+MAX_DRAW_OFFERS = 3
+MAX_UNDOS = 1000
+# Nobody should lose on time in a rematch that was accepted long after they asked and left.
+REMATCH_WINDOW = 60_000
+
+_WIN_FOR = {Side.FIRST: Outcome.FIRST_WINS, Side.SECOND: Outcome.SECOND_WINS}
+
+
+@dataclass(frozen=True, slots=True)
+class MatchMachine:
+    """Both spans are in milliseconds."""
+
+    invite_expiry: int
+    abandon_after: int
+
+    def start(
+        self,
+        match_id: str,
+        rules: Rules,
+        first: Seat,
+        second: Seat,
+        now: int,
+        *,
+        move_time: int | None = None,
+        rated: bool = False,
+        invite_hash: str | None = None,
+    ) -> MatchRecord:
+        """A new match. With an invite, one of the seats is empty."""
+        match = MatchRecord(
+            id=match_id,
+            version=1,
+            status=Status.PLAYING if invite_hash is None else Status.WAITING,
+            position=Position(rules),
+            first=first,
+            second=second,
+            created_at=now,
+            changed_at=now,
+            rated=rated,
+            move_time=move_time,
+            invite_hash=invite_hash,
+        )
+        if invite_hash is None:
+            return self._begin_turn(match, now)
+        return match._replace(deadline=now + self.invite_expiry)
+
+    def successor(self, match: MatchRecord) -> MatchRecord:
+        """The rematch that `match` names, with the colours swapped."""
+        assert match.next_match_id is not None
+        first, second = (
+            Seat(seat.token_hash, seat.player_id, seat.ai_level, seat.stand_in)
+            for seat in (match.second, match.first)
+        )
+        return self.start(
+            match.next_match_id,
+            match.position.rules,
+            first,
+            second,
+            match.changed_at,
+            move_time=match.move_time,
+            rated=match.rated,
+        )
+
+    def pass_time(self, match: MatchRecord, now: int, up_since: int) -> MatchRecord:
+        """Acts on a deadline that has come. The caller has been able to serve since `up_since`."""
+        if match.deadline is None or now < match.deadline:
+            return match
+        if match.status is Status.FINISHED:
+            return _next_version(_without_rematch_requests(match), now)
+        if match.status is Status.WAITING or match.against_ai:
+            return _abandon(match, now)
+        if match.deadline < up_since:
+            # A server that was up at the deadline would have acted on it, so none was.
+            return self._begin_turn(_next_version(match, now), now)
+        assert match.position.to_move is not None
+        return _finish(match, _WIN_FOR[other(match.position.to_move)], EndReason.TIME, now)
+
+    def join(self, match: MatchRecord, guest: Seat, now: int) -> MatchRecord:
+        assert guest.token_hash is not None
+        if match.side_of(guest.token_hash) is not None:
+            return match
+        if match.status is Status.ABANDONED:
+            raise refusal("INVITE_EXPIRED", "invite_code: it has expired or was withdrawn.")
+        if match.status is not Status.WAITING:
+            raise refusal("INVITE_USED", "invite_code: someone has used it; ask for a new one.")
+        side = Side.FIRST if match.first.token_hash is None else Side.SECOND
+        if match.rated and guest.player_id is None:
+            raise refusal("ID_TOKEN_REQUIRED", "id_token: this match is rated; sign in to join.")
+        if match.rated and guest.player_id == match.seat(other(side)).player_id:
+            raise refusal("SAME_PLAYER", "id_token: a rated match needs two different players.")
+        seated = match.with_seat(side, guest)._replace(status=Status.PLAYING)
+        return self._begin_turn(_next_version(seated, now), now)
+
+    def move(
+        self, match: MatchRecord, side: Side, cell: Cell, ply: int, undo_count: int, now: int
+    ) -> MatchRecord:
+        _require_started(match)
+        _require_current(match, ply, undo_count)
+        if match.status is not Status.PLAYING:
+            raise refusal("ILLEGAL_REASON_GAME_OVER", "move: the match is over.")
+        try:
+            position = match.position.play(cell, side)
+        except IllegalMoveError as error:
+            assert error.illegal is not None
+            raise refusal(f"ILLEGAL_REASON_{error.illegal.name}", str(error)) from None
+        if position.outcome is not Outcome.ONGOING:
+            reason = EndReason.FULL_BOARD if position.outcome is Outcome.DRAW else EndReason.LINE
+            return _finish(match._replace(position=position), position.outcome, reason, now)
+        moved = match._replace(
+            version=match.version + 1,
+            changed_at=now,
+            position=position,
+            draw_offered_by=side if match.draw_offered_by is side else None,
+        )
+        return self._begin_turn(moved, now)
+
+    def undo(
+        self, match: MatchRecord, side: Side, ply: int, undo_count: int, now: int
+    ) -> MatchRecord:
+        if not match.against_ai:
+            raise refusal("UNDO_NEEDS_AI", "A move can be taken back only against the AI.")
+        _require_current(match, ply, undo_count)
+        if match.is_final or match.end_reason is EndReason.RESIGNATION:
+            raise refusal("MATCH_OVER", "The match is over for good; start another.")
+        if match.undo_count >= MAX_UNDOS:
+            raise refusal("UNDO_LIMIT", f"A game allows {MAX_UNDOS} undos.")
+        moved_last = Side.FIRST if ply % 2 else Side.SECOND
+        kept = ply - (1 if moved_last is side else 2)
+        if kept < 0:
+            raise refusal("NOTHING_TO_UNDO", "You have made no move yet.")
+        assert match.position.history is not None
+        undone = match._replace(
+            status=Status.PLAYING,
+            position=Position.from_history(match.position.history[:kept], match.position.rules),
+            undo_count=match.undo_count + 1,
+            outcome=Outcome.ONGOING,
+            end_reason=None,
+        )
+        return self._begin_turn(_next_version(undone, now), now)
+
+    def resign(self, match: MatchRecord, side: Side, now: int) -> MatchRecord:
+        if match.status is Status.WAITING:
+            return _abandon(match, now)
+        _require_playing(match)
+        return _finish(match, _WIN_FOR[other(side)], EndReason.RESIGNATION, now)
+
+    def offer_draw(self, match: MatchRecord, side: Side, now: int) -> MatchRecord:
+        _require_playing(match)
+        if match.against_ai:
+            raise refusal("DRAW_NEEDS_PERSON", "The AI takes no draw offers; play on or resign.")
+        if match.draw_offered_by is other(side):
+            return _finish(match, Outcome.DRAW, EndReason.AGREEMENT, now)
+        if match.draw_offered_by is side:
+            raise refusal("DRAW_OFFER_STANDING", "Your last offer still stands.")
+        seat = match.seat(side)
+        if seat.draw_offers >= MAX_DRAW_OFFERS:
+            raise refusal("DRAW_OFFER_LIMIT", f"A player may offer {MAX_DRAW_OFFERS} draws a game.")
+        offered = match.with_seat(side, seat._replace(draw_offers=seat.draw_offers + 1))
+        return _next_version(offered._replace(draw_offered_by=side), now)
+
+    def answer_draw(self, match: MatchRecord, side: Side, accept: bool, now: int) -> MatchRecord:
+        _require_playing(match)
+        if match.draw_offered_by is not other(side):
+            raise refusal("NO_DRAW_OFFER", "The other player has no draw offer standing.")
+        if accept:
+            return _finish(match, Outcome.DRAW, EndReason.AGREEMENT, now)
+        return _next_version(match._replace(draw_offered_by=None), now)
+
+    def rematch(self, match: MatchRecord, side: Side, next_id: str, now: int) -> MatchRecord:
+        """If this names `next_id` as the next match, the caller creates its `successor`."""
+        if match.status is not Status.FINISHED:
+            raise refusal("MATCH_NOT_FINISHED", "Only a match with a result can have a rematch.")
+        if match.next_match_id is not None:
+            return match
+        asked = match.with_seat(side, match.seat(side)._replace(wants_rematch=True))
+        if match.against_ai or match.seat(other(side)).wants_rematch:
+            return _next_version(asked._replace(next_match_id=next_id, deadline=None), now)
+        return _next_version(asked._replace(deadline=now + REMATCH_WINDOW), now)
+
+    def _begin_turn(self, match: MatchRecord, now: int) -> MatchRecord:
+        if match.move_time is not None:
+            return match._replace(deadline=now + match.move_time)
+        return match._replace(deadline=None if match.ai_to_move else now + self.abandon_after)
+
+
+def _next_version(match: MatchRecord, now: int) -> MatchRecord:
+    return match._replace(version=match.version + 1, changed_at=now)
+
+
+def _finish(match: MatchRecord, outcome: Outcome, reason: EndReason, now: int) -> MatchRecord:
+    return _next_version(match, now)._replace(
+        status=Status.FINISHED,
+        outcome=outcome,
+        end_reason=reason,
+        deadline=None,
+        draw_offered_by=None,
+    )
+
+
+def _abandon(match: MatchRecord, now: int) -> MatchRecord:
+    return _next_version(match, now)._replace(status=Status.ABANDONED, outcome=None, deadline=None)
+
+
+def _without_rematch_requests(match: MatchRecord) -> MatchRecord:
+    return match._replace(
+        first=match.first._replace(wants_rematch=False),
+        second=match.second._replace(wants_rematch=False),
+        deadline=None,
+    )
+
+
+def _require_started(match: MatchRecord) -> None:
+    if match.status is Status.WAITING:
+        raise refusal("MATCH_NOT_STARTED", "The other seat is empty; wait until a friend joins.")
+
+
+def _require_playing(match: MatchRecord) -> None:
+    _require_started(match)
+    if match.status is not Status.PLAYING:
+        raise refusal("MATCH_OVER", "The match is over.")
+
+
+def _require_current(match: MatchRecord, ply: int, undo_count: int) -> None:
+    if ply != match.position.ply or undo_count != match.undo_count:
+        raise refusal(
+            "STALE_POSITION",
+            f"ply, undo_count: the match is at {match.position.ply}, {match.undo_count}, "
+            f"not {ply}, {undo_count}; read it again.",
+        )

@@ -1,0 +1,1 @@
+"""The process: its settings, its log, start-up and shutdown."""

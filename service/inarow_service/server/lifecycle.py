@@ -1,0 +1,221 @@
+"""Puts the server together, runs it until a signal, and takes it down in order."""
+
+import asyncio
+import gc
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
+from dataclasses import replace
+from importlib.metadata import version
+
+import structlog
+
+from inarow.v1 import engine_pb2, match_pb2
+from inarow_core import CPU_BUILD, BookError, Engine
+from inarow_service.engine.metrics import Metrics
+from inarow_service.engine.scheduling.batches import Batches
+from inarow_service.engine.scheduling.scheduler import SPARE_SLOTS, Scheduler
+from inarow_service.engine.service import EngineService
+from inarow_service.matches.disabled import MatchesOff
+from inarow_service.server.logs import configure_logging
+from inarow_service.server.settings import SettingError, Settings
+from inarow_service.transports.addresses import TcpAddress
+from inarow_service.transports.dispatch import Dispatcher
+from inarow_service.transports.grpc_port import GrpcPort
+from inarow_service.transports.http_port import HttpPort
+from inarow_service.transports.metrics_port import metrics_application
+from inarow_service.transports.routes import routes_of
+from inarow_service.transports.security import BearerTokens, Tls, load_tls
+
+ENGINE_SERVICE = engine_pb2.DESCRIPTOR.services_by_name["EngineService"]
+MATCH_SERVICE = match_pb2.DESCRIPTOR.services_by_name["MatchService"]
+
+# Seconds for accepted calls to end, and then for their answers to leave.
+_CALL_GRACE = 10.0
+_PORT_GRACE = 1.0
+# How long another thread may keep the GIL from the event loop. The default is 5 ms.
+_SWITCH_INTERVAL = 0.0005
+
+log = structlog.get_logger()
+
+
+def run(settings: Settings) -> None:
+    """Ends the process once it has stopped. Raises SettingError if the server cannot start."""
+    configure_logging(settings)
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    with asyncio.Runner(loop_factory=_loop_factory()) as runner:
+        runner.run(_Server(settings).serve())
+
+
+def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop]:
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.new_event_loop
+    return uvloop.new_event_loop
+
+
+class _Server:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._metrics = Metrics()
+        # What has been started, undone in reverse if start-up fails or once the calls have ended.
+        self._parts = AsyncExitStack()
+        # Each makes some accepted calls end now.
+        self._hurries: list[Callable[[], None]] = []
+        self._stopping = asyncio.Event()
+        self._impatient = asyncio.Event()
+
+    async def serve(self) -> None:
+        settings = self._settings
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, self._on_signal, number)
+        async with self._parts:
+            tls = load_tls(settings)
+            dispatcher = await self._start_services()
+            grpc_port, addresses = await self._open_ports(dispatcher, tls)
+            # Spares the collector from walking the imported modules in the middle of a call.
+            gc.freeze()
+            log.info(
+                "ready",
+                **addresses,
+                workers=settings.workers,
+                matches=settings.store is not None,
+                cpu_build=CPU_BUILD,
+                version=version("inarow"),
+            )
+            await self._stopping.wait()
+            await self._drain(dispatcher, grpc_port)
+        log.info("stopped")
+        # An ordinary exit would run gRPC's own shutdown; GrpcPort.flush says why it must not.
+        os._exit(0)
+
+    def _on_signal(self, number: int) -> None:
+        """Ctrl-C, or a second signal, comes from someone who will not wait for the drain delay."""
+        if number == signal.SIGINT or self._stopping.is_set():
+            self._impatient.set()
+        self._stopping.set()
+
+    async def _start_services(self) -> Dispatcher:
+        settings = self._settings
+        tokens = BearerTokens(settings.token_file) if settings.token_file else None
+        core = _open_engine(settings)
+        scheduler = Scheduler(settings.workers, settings.queue_capacity, self._metrics)
+        self._parts.callback(scheduler.close)
+        self._hurries.append(scheduler.hurry)
+        batches = Batches()
+        self._parts.callback(batches.close)
+        engine = EngineService(
+            core,
+            scheduler,
+            batches,
+            self._metrics,
+            max_time_limit=settings.max_time_limit,
+            matches_enabled=settings.store is not None,
+        )
+        matches = await self._start_matches(engine)
+        routes = routes_of(ENGINE_SERVICE, engine) + routes_of(MATCH_SERVICE, matches)
+        return Dispatcher(routes, tokens, batches, self._metrics)
+
+    async def _start_matches(self, engine: EngineService) -> object:
+        if self._settings.store is None:
+            return MatchesOff()
+        from inarow_service.matches import StartupError, open_match_service
+
+        try:
+            matches = await self._parts.enter_async_context(
+                open_match_service(self._settings, engine, self._metrics.registry)
+            )
+        except StartupError as error:
+            raise SettingError(str(error)) from None
+        self._hurries.insert(0, matches.begin_shutdown)
+        return matches
+
+    async def _open_ports(
+        self, dispatcher: Dispatcher, tls: Tls | None
+    ) -> tuple[GrpcPort, dict[str, str | None]]:
+        """Binds every port before any serves, so that a server that cannot start takes no call."""
+        settings = self._settings
+        web, web_url = self._listen("--web-address", settings.web_address, secure=bool(tls))
+        probes, metrics_url = self._listen("--metrics-address", settings.metrics_address)
+        grpc_port = GrpcPort(dispatcher, settings.max_connection_age, settings.long_calls)
+        with _claiming("--grpc-address", settings.grpc_address):
+            grpc_address = grpc_port.bind(settings.grpc_address, tls)
+
+        if probes is not None:
+            application = metrics_application(
+                self._metrics.registry, lambda: not self._stopping.is_set()
+            )
+            self._parts.push_async_callback(HttpPort(application, probes).stop)
+        if web is not None:
+            from inarow_service.transports.web_port import web_application
+
+            web_port = HttpPort(
+                web_application(dispatcher, settings.cors_origin),
+                web,
+                tls=tls.web_context if tls else None,
+                max_connection_age=settings.max_connection_age,
+            )
+            self._parts.push_async_callback(web_port.stop)
+        await grpc_port.start({MATCH_SERVICE.full_name} if settings.store is None else set())
+        self._parts.push_async_callback(grpc_port.flush, _PORT_GRACE)
+        addresses = {
+            "grpc_address": str(grpc_address),
+            "web_url": web_url,
+            "metrics_url": metrics_url,
+        }
+        return grpc_port, addresses
+
+    def _listen(
+        self, flag: str, address: TcpAddress | None, *, secure: bool = False
+    ) -> tuple[socket.socket, str] | tuple[None, None]:
+        if address is None:
+            return None, None
+        with _claiming(flag, address):
+            listener = self._parts.enter_context(address.listen())
+        bound = replace(address, port=listener.getsockname()[1])
+        return listener, f"{'https' if secure else 'http'}://{bound}"
+
+    async def _drain(self, dispatcher: Dispatcher, grpc_port: GrpcPort) -> None:
+        delay = 0.0 if self._impatient.is_set() else self._settings.drain_seconds
+        await grpc_port.report_not_ready()
+        log.info("stopping", drain_delay=delay)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._impatient.wait(), delay)
+        drained = dispatcher.refuse_new_calls()
+        for hurry in self._hurries:
+            hurry()
+        try:
+            await asyncio.wait_for(drained.wait(), _CALL_GRACE)
+        except TimeoutError:
+            log.warning("cancelling the calls that have not ended", waited=_CALL_GRACE)
+
+
+def _open_engine(settings: Settings) -> Engine:
+    try:
+        return Engine(
+            hash_mb=settings.hash_mb,
+            concurrency=settings.workers + SPARE_SLOTS,
+            books=not settings.no_book,
+            book_paths=settings.book,
+        )
+    except BookError as error:
+        raise SettingError(f"cannot use an opening book: {error}") from None
+    except MemoryError:
+        raise SettingError(f"--hash-mb: cannot allocate {settings.hash_mb} MiB") from None
+    except ValueError as error:
+        raise SettingError(f"--hash-mb and --workers: {error}") from None
+
+
+@contextmanager
+def _claiming(flag: str, address: object) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        # Python adds the address to some messages, and a resolver's numbers are no errno.
+        is_errno = error.errno is not None and not isinstance(error, socket.gaierror)
+        cause = os.strerror(error.errno or 0) if is_errno else error.strerror or str(error)
+        raise SettingError(f"{flag}: cannot listen on {address}: {cause}") from None

@@ -1,0 +1,81 @@
+"""TLS and the bearer token, read once at start-up and shared by both API ports."""
+
+import hashlib
+import re
+import ssl
+from dataclasses import dataclass
+from pathlib import Path
+
+import grpc
+
+from inarow_service.api.errors import ServiceError
+from inarow_service.server.settings import SecuritySettings, SettingError
+
+_TOKEN = re.compile(rb"[!-~]+")
+
+
+@dataclass(frozen=True)
+class Tls:
+    grpc_credentials: grpc.ServerCredentials
+    web_context: ssl.SSLContext
+
+
+def load_tls(settings: SecuritySettings) -> Tls | None:
+    if settings.tls_cert is None or settings.tls_key is None:
+        return None
+    chain, key = _read(settings.tls_cert, "--tls-cert"), _read(settings.tls_key, "--tls-key")
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.minimum_version = ssl.TLSVersion.TLSv1_2
+    try:
+        # Without a password, an encrypted key would make OpenSSL prompt for one.
+        context.load_cert_chain(settings.tls_cert, settings.tls_key, password="")
+    except ssl.SSLError:
+        raise SettingError(
+            "--tls-cert and --tls-key: give a PEM certificate and its own unencrypted PEM key"
+        ) from None
+    authorities = None
+    if settings.tls_client_ca is not None:
+        authorities = _read(settings.tls_client_ca, "--tls-client-ca")
+        context.verify_mode = ssl.CERT_REQUIRED
+        try:
+            context.load_verify_locations(settings.tls_client_ca)
+        except ssl.SSLError:
+            raise SettingError("--tls-client-ca: the file holds no PEM certificate") from None
+    credentials = grpc.ssl_server_credentials(
+        [(key, chain)], authorities, require_client_auth=authorities is not None
+    )
+    return Tls(credentials, context)
+
+
+class BearerTokens:
+    """The tokens in a file, one a line, so that an old and a new one can overlap."""
+
+    def __init__(self, path: Path) -> None:
+        lines = _read(path, "--token-file").removeprefix(b"\xef\xbb\xbf").splitlines()
+        tokens = [line.strip() for line in lines if line.strip()]
+        if not tokens or not all(map(_TOKEN.fullmatch, tokens)):
+            raise SettingError("--token-file: write one token a line, in ASCII with no spaces")
+        # Comparing digests takes a time that tells nothing about the tokens.
+        self._digests = {hashlib.sha256(token).digest() for token in tokens}
+
+    def check(self, authorization: str | None) -> None:
+        scheme, _, token = (authorization or "").partition(" ")
+        if scheme.lower() != "bearer":
+            raise ServiceError(
+                grpc.StatusCode.UNAUTHENTICATED,
+                "TOKEN_MISSING",
+                'This server wants a token. Send the header "authorization: Bearer TOKEN".',
+            )
+        if hashlib.sha256(token.strip().encode(errors="replace")).digest() not in self._digests:
+            raise ServiceError(
+                grpc.StatusCode.UNAUTHENTICATED,
+                "TOKEN_INVALID",
+                "The bearer token is not one of this server's. Ask its operator for one.",
+            )
+
+
+def _read(path: Path, flag: str) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise SettingError(f"{flag}: cannot read {path}: {error.strerror}") from None

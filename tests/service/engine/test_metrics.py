@@ -1,0 +1,73 @@
+import pytest
+
+from inarow_core import Level
+from inarow_service.engine.metrics import strength_label
+from tests.service.callers import ENDLESS, fetch, refusal
+
+
+@pytest.mark.parametrize(
+    ("depth", "level", "label"),
+    [
+        (None, None, "perfect"),
+        (None, Level.EASY, "easy"),
+        (1, None, "depth_1_4"),
+        (4, None, "depth_1_4"),
+        (5, None, "depth_5_8"),
+        (12, None, "depth_9_12"),
+        (16, None, "depth_13_16"),
+        (17, None, "depth_17_plus"),
+        (361, None, "depth_17_plus"),
+    ],
+)
+def test_strength_labels(depth, level, label):
+    assert strength_label(depth, level) == label
+
+
+def test_a_search_is_counted_under_its_labels(small_server, any_port):
+    labels = {"game": "tic_tac_toe", "topology": "projective", "strength": "depth_5_8"}
+
+    def counts():
+        return [
+            small_server.metric("inarow_search_duration_seconds_count", **labels),
+            small_server.metric("inarow_search_nodes_total", **labels),
+            small_server.metric("inarow_search_timeouts_total", **labels),
+            small_server.metric("inarow_search_queue_wait_seconds_count"),
+            small_server.metric("inarow_calls_total", method="BestMove", code="OK"),
+            small_server.metric("inarow_calls_total", method="BestMove", code="INVALID_ARGUMENT"),
+        ]
+
+    before = counts()
+    rules = {"game": "GAME_KIND_TIC_TAC_TOE", "topology": "TOPOLOGY_PROJECTIVE"}
+    answer = any_port("BestMove", position={"rules": rules}, depth=5, time_limit={"seconds": 100})
+    refusal(any_port, "BestMove", depth=0)
+    growth = [after - earlier for after, earlier in zip(counts(), before, strict=True)]
+    assert growth == [1, answer.stats.nodes, 0, 1, 1, 1]
+
+
+def test_overridden_rules_are_custom_and_time_outs_are_counted(small_server, grpc_port):
+    labels = {"game": "custom", "topology": "plane", "strength": "depth_17_plus"}
+    before = small_server.metric("inarow_search_timeouts_total", **labels)
+    grpc_port("BestMove", **ENDLESS | {"time_limit": {"nanos": 1}})
+    assert small_server.metric("inarow_search_timeouts_total", **labels) == before + 1
+    for bound in ("5e-05", "30.0"):
+        bucket = f'inarow_search_duration_seconds_bucket{{game="custom",le="{bound}"'
+        assert bucket.encode() in fetch(f"{small_server.metrics_url}/metrics")[2]
+
+
+def test_capacity_is_reported(small_server):
+    assert small_server.metric("inarow_workers") == 1
+    assert small_server.metric("inarow_search_queue_capacity") == 2
+    assert small_server.metric("inarow_build_info") == 1
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "status"),
+    [
+        ("GET", "/healthz", 200),
+        ("HEAD", "/readyz", 200),
+        ("GET", "/", 404),
+        ("PUT", "/metrics", 405),
+    ],
+)
+def test_the_metrics_port_has_three_paths(small_server, method, path, status):
+    assert fetch(small_server.metrics_url + path, method)[0] == status
