@@ -6,4 +6,4 @@ inputs:
 plugins:
   - local: protoc-gen-es
     out: src/gen
-    opt: [target=ts, import_extension=js]
+    opt: [target=ts, import_extension=js, json_types=true]

@@ -49,6 +49,7 @@ def test_a_hosted_match(language, hosting_server):
 
 @external
 def test_the_typescript_packages_own_suite(hosting_server):
-    command = ["node", "--test", "build/test/retry.test.js", "build/test/matches.test.js"]
+    compiled = ["build/test/retry.test.js", "build/test/matches.test.js"]
+    command = ["node", "--test", "test/plain.test.js", *compiled]
     output = run_program(command, "typescript", env={"WEB_URL": hosting_server.web_url})
     assert re.search(r"\bpass [1-9]", output)

@@ -23,7 +23,7 @@ while (state.outcome === Outcome.ONGOING) {
   const played =
     state.toMove === Side.FIRST
       ? await client.validateMove({ position, move: legalMoves[0] }, deadline)
-      : await client.bestMove({ position, strength: { case: "depth", value: 6 } }, deadline);
+      : await client.bestMove({ position, depth: 6 }, deadline);
   state = played.state!;
 }
 console.log(state.board.replaceAll("/", "\n"));

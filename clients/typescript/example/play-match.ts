@@ -5,10 +5,7 @@ const client = createInarowClient({ baseUrl: process.argv[2] ?? "http://127.0.0.
 const deadline = { timeoutMs: 20_000 };
 
 const player = client.player();
-const { id } = await player.createMatch(
-  { opponent: { case: "ai", value: { level: AiLevel.NORMAL } } },
-  deadline,
-);
+const { id } = await player.createMatch({ ai: { level: AiLevel.NORMAL } }, deadline);
 for await (const match of player.watchMatch(id)) {
   const state = match.state!;
   if (match.status !== MatchStatus.PLAYING) {

@@ -1,8 +1,10 @@
-import { type Client, createClient, type Interceptor } from "@connectrpc/connect";
+import type { Interceptor } from "@connectrpc/connect";
 import { type ConnectTransportOptions, createConnectTransport } from "@connectrpc/connect-web";
+import { type Calls, createCalls } from "./calls.js";
 import { EngineService } from "./gen/inarow/v1/engine_pb.js";
 import { type Match, MatchService } from "./gen/inarow/v1/match_pb.js";
 import { Player } from "./player.js";
+import { checkOptions } from "./request.js";
 import { withRetries } from "./retry.js";
 import { watch, type WatchOptions } from "./watch.js";
 
@@ -13,23 +15,29 @@ export interface InarowClientOptions
 }
 
 /** The engine's calls, and the way to hosted matches. A failed call throws a ConnectError. */
-export interface InarowClient extends Client<typeof EngineService> {
+export interface InarowClient extends Calls<typeof EngineService> {
   /** Makes a player for hosted matches, with a new seat token or one kept from before. */
   player(seatToken?: string): Player;
   /** Follows a match as a spectator; otherwise as a player's watchMatch. */
   watchMatch(matchId: string, options?: WatchOptions): AsyncGenerator<Match, void>;
   /** MatchService as generated, for getMatch as a spectator and for getRating. */
-  matches: Client<typeof MatchService>;
+  matches: Calls<typeof MatchService>;
 }
 
+const OPTIONS = ["baseUrl", "token", "fetch", "interceptors", "useBinaryFormat"];
+// Plain JavaScript may pass the transport's other options too.
+const TRANSPORT_OPTIONS = ["defaultTimeoutMs", "useHttpGet", "jsonOptions", "binaryOptions"];
+
 /** Makes a client for a server's web port, such as `{ baseUrl: "http://127.0.0.1:50080" }`. */
-export function createInarowClient({ token, ...options }: InarowClientOptions): InarowClient {
+export function createInarowClient(settings: InarowClientOptions): InarowClient {
+  checkOptions(settings, [...OPTIONS, ...TRANSPORT_OPTIONS]);
+  const { token, ...options } = settings;
   checkBaseUrl(options.baseUrl);
   const interceptors = [...bearer(token), ...(options.interceptors ?? [])];
   const transport = withRetries(createConnectTransport({ ...options, interceptors }));
-  const matches = createClient(MatchService, transport);
+  const matches = createCalls(MatchService, transport);
   return {
-    ...createClient(EngineService, transport),
+    ...createCalls(EngineService, transport),
     player: (seatToken) => new Player(matches, seatToken),
     watchMatch: (matchId, watchOptions) => watch(matches, { matchId }, watchOptions),
     matches,

@@ -1,14 +1,17 @@
-import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { DescMessage } from "@bufbuild/protobuf";
 import { base64Encode } from "@bufbuild/protobuf/wire";
-import type { CallOptions, Client } from "@connectrpc/connect";
+import type { CallOptions } from "@connectrpc/connect";
+import type { Calls } from "./calls.js";
 import type { CellSchema } from "./gen/inarow/v1/game_pb.js";
-import type {
-  CreateMatchRequestSchema,
-  FindMatchRequestSchema,
-  JoinMatchRequestSchema,
-  Match,
+import {
+  type CreateMatchRequestSchema,
+  type FindMatchRequestSchema,
+  type JoinMatchRequestSchema,
+  type Match,
   MatchService,
 } from "./gen/inarow/v1/match_pb.js";
+import type { Input } from "./input.js";
+import { CALL_OPTIONS, checkOptions, readRequest, refusal } from "./request.js";
 import { watch, type WatchOptions } from "./watch.js";
 
 export interface ChangeOptions extends CallOptions {
@@ -19,42 +22,43 @@ export interface ChangeOptions extends CallOptions {
   requestId?: string;
 }
 
-type Unsigned<Request> = Omit<Request, "seatToken" | "requestId" | "$typeName" | "$unknown">;
-type Signature = { seatToken: string; requestId: string };
+type Unsigned<Schema extends DescMessage> = Without<Input<Schema>, "seatToken" | "requestId">;
+type Without<Shapes, Name extends string> = Shapes extends unknown ? Omit<Shapes, Name> : never;
+type Change = Exclude<keyof Calls<typeof MatchService>, "getMatch" | "watchMatch" | "getRating">;
 
 /** The holder of a seat token, from `client.player()`. Every call resolves to the Match. */
 export class Player {
   /** The secret that holds the seat. Keep it, with the match's id, to come back after a reload. */
   readonly seatToken: string;
-  readonly #matches: Client<typeof MatchService>;
+  readonly #matches: Calls<typeof MatchService>;
 
-  constructor(matches: Client<typeof MatchService>, seatToken = randomText(24)) {
+  constructor(matches: Calls<typeof MatchService>, seatToken = randomText(24)) {
     this.#matches = matches;
     this.seatToken = seatToken;
   }
 
   /** Starts a match against the AI or, by default, makes an invite for a friend. */
   createMatch(
-    request: Unsigned<MessageInitShape<typeof CreateMatchRequestSchema>> = {},
+    request: Unsigned<typeof CreateMatchRequestSchema> = {},
     options?: ChangeOptions,
   ): Promise<Match> {
-    return this.#change(this.#matches.createMatch, request, options);
+    return this.#change("createMatch", request, options);
   }
 
   /** Takes the empty seat of an invite. */
   joinMatch(
-    request: Unsigned<MessageInitShape<typeof JoinMatchRequestSchema>>,
+    request: Unsigned<typeof JoinMatchRequestSchema>,
     options?: ChangeOptions,
   ): Promise<Match> {
-    return this.#change(this.#matches.joinMatch, request, options);
+    return this.#change("joinMatch", request, options);
   }
 
   /** Waits for an opponent who wants the same rules. A signal or a timeout leaves the queue. */
   findMatch(
-    request: Unsigned<MessageInitShape<typeof FindMatchRequestSchema>> = {},
+    request: Unsigned<typeof FindMatchRequestSchema> = {},
     options?: ChangeOptions,
   ): Promise<Match> {
-    return this.#change(this.#matches.findMatch, request, options);
+    return this.#change("findMatch", request, options);
   }
 
   /** Reads a match, with `yourSide` set. */
@@ -74,43 +78,50 @@ export class Player {
   /** Plays a move. Code.Aborted if the board is no longer that of `match`. */
   submitMove(
     match: Match,
-    move: MessageInitShape<typeof CellSchema>,
+    move: Input<typeof CellSchema>,
     options?: ChangeOptions,
   ): Promise<Match> {
-    return this.#change(this.#matches.submitMove, { ...asSeen(match), move }, options);
+    return this.#change("submitMove", { ...asSeen(match), move }, options);
   }
 
   /** Against the AI, takes back the last move and its reply. Aborts as submitMove does. */
   undoMove(match: Match, options?: ChangeOptions): Promise<Match> {
-    return this.#change(this.#matches.undoMove, asSeen(match), options);
+    return this.#change("undoMove", asSeen(match), options);
   }
 
   /** Gives up, or withdraws an invite that nobody has used. */
   resign(match: Match, options?: ChangeOptions): Promise<Match> {
-    return this.#change(this.#matches.resign, { matchId: match.id }, options);
+    return this.#change("resign", { matchId: match.id }, options);
   }
 
   /** Offers a draw, which stands until the other player answers or moves. */
   offerDraw(match: Match, options?: ChangeOptions): Promise<Match> {
-    return this.#change(this.#matches.offerDraw, { matchId: match.id }, options);
+    return this.#change("offerDraw", { matchId: match.id }, options);
   }
 
   /** Accepts or declines the other player's offer. */
   answerDraw(match: Match, accept: boolean, options?: ChangeOptions): Promise<Match> {
-    return this.#change(this.#matches.answerDraw, { matchId: match.id, accept }, options);
+    if (accept == null) return Promise.reject(refusal("accept must be true or false"));
+    return this.#change("answerDraw", { matchId: match.id, accept }, options);
   }
 
   /** Asks for another game, or accepts one. When both want it, `nextMatchId` is set. */
   rematch(match: Match, options?: ChangeOptions): Promise<Match> {
-    return this.#change(this.#matches.rematch, { matchId: match.id }, options);
+    return this.#change("rematch", { matchId: match.id }, options);
   }
 
-  async #change<Request>(
-    send: (request: NoInfer<Request> & Signature, options: CallOptions) => Promise<{ match?: Match }>,
-    request: Request,
-    { requestId = randomText(12), ...options }: ChangeOptions = {},
-  ): Promise<Match> {
-    return (await send({ ...request, seatToken: this.seatToken, requestId }, options)).match!;
+  async #change(name: Change, fields: unknown, options: ChangeOptions = {}): Promise<Match> {
+    checkOptions(options, [...CALL_OPTIONS, "requestId"]);
+    const request = readRequest(MatchService.method[name].input, fields);
+    const { requestId = request.requestId || randomText(12), ...callOptions } = options;
+    if (request.requestId && request.requestId !== requestId) {
+      throw refusal("the request and the options have different request ids");
+    }
+    if (request.seatToken && request.seatToken !== this.seatToken) {
+      throw refusal("the request has another player's seatToken: use client.player(seatToken)");
+    }
+    const signed = { ...request, seatToken: this.seatToken, requestId };
+    return (await this.#matches[name](signed as never, callOptions)).match!;
   }
 }
 

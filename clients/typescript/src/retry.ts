@@ -37,6 +37,16 @@ export function backoffMs(failures: number): number {
   return Math.min(100 * 3 ** (failures - 1), 2000) * (0.8 + 0.4 * Math.random());
 }
 
+/** When a timeout that starts now ends. To Connect, a timeout of 0 or less is none. */
+export function deadlineAfter(timeoutMs: number | undefined): number {
+  return timeoutMs && timeoutMs > 0 ? performance.now() + timeoutMs : Infinity;
+}
+
+/** The timeout of an attempt that must end by the deadline. */
+export function timeLeft(deadline: number): number | undefined {
+  return deadline === Infinity ? undefined : Math.max(1, Math.ceil(deadline - performance.now()));
+}
+
 /** Waits, or throws Code.Canceled as soon as the signal is aborted. */
 export function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
   return new Promise((resolve, reject) => {
@@ -58,12 +68,10 @@ async function retry<T>(
   timeoutMs: number | undefined,
   attempt: (timeoutMs: number | undefined) => Promise<T>,
 ): Promise<T> {
-  // To Connect, a timeout of 0 or less is none.
-  const deadline = timeoutMs && timeoutMs > 0 ? performance.now() + timeoutMs : Infinity;
+  const deadline = deadlineAfter(timeoutMs);
   for (let attempts = 1; ; attempts++) {
-    const left = Math.max(1, Math.ceil(deadline - performance.now()));
     try {
-      return await attempt(left === Infinity ? undefined : left);
+      return await attempt(timeLeft(deadline));
     } catch (thrown) {
       const error = classify(thrown);
       if (!isPassing(error) || attempts === MAX_ATTEMPTS) throw error;

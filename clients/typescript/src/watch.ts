@@ -1,11 +1,17 @@
-import { Code, ConnectError, type Client } from "@connectrpc/connect";
+import { Code, ConnectError } from "@connectrpc/connect";
+import type { Calls } from "./calls.js";
 import { reasonOf, retryDelayMs } from "./errors.js";
 import type { Match, MatchService } from "./gen/inarow/v1/match_pb.js";
-import { backoffMs, isPassing, pause } from "./retry.js";
+import { checkOptions } from "./request.js";
+import { backoffMs, deadlineAfter, isPassing, pause, timeLeft } from "./retry.js";
 
 export interface WatchOptions {
   /** Start with the changes after this version, in place of the match as it stands. */
   afterVersion?: bigint;
+  /** Ends the watch with Code.DeadlineExceeded, however often it has reconnected. */
+  timeoutMs?: number;
+  /** Sent with every connection. */
+  headers?: HeadersInit;
   /** Ends the watch with Code.Canceled. Leaving the loop ends it too. */
   signal?: AbortSignal;
   /** Reconnect after this long without a change or a heartbeat. The default is 45 s. */
@@ -14,10 +20,14 @@ export interface WatchOptions {
 
 /** A WatchMatch stream that resumes after the last version that it passed on. */
 export async function* watch(
-  matches: Client<typeof MatchService>,
+  matches: Calls<typeof MatchService>,
   request: { matchId: string; seatToken?: string },
-  { afterVersion, signal, silenceMs = 45_000 }: WatchOptions = {},
+  options: WatchOptions = {},
 ): AsyncGenerator<Match, void> {
+  checkOptions(options, ["afterVersion", "timeoutMs", "headers", "signal", "silenceMs"]);
+  const { headers, signal, silenceMs = 45_000 } = options;
+  const deadline = deadlineAfter(options.timeoutMs);
+  let { afterVersion } = options;
   // A watch that never opened is more likely a wrong address than a restart, so it fails.
   let opened = false;
   for (let failures = 1; ; failures++) {
@@ -30,7 +40,10 @@ export async function* watch(
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
     try {
-      const stream = matches.watchMatch({ ...request, afterVersion }, { signal: call.signal });
+      const stream = matches.watchMatch(
+        { ...request, afterVersion },
+        { headers, signal: call.signal, timeoutMs: timeLeft(deadline) },
+      );
       for await (const { match } of stream) {
         clearTimeout(watchdog);
         opened = true;
@@ -51,7 +64,10 @@ export async function* watch(
       signal?.removeEventListener("abort", cancel);
       call.abort();
     }
-    await pause(delay, signal);
+    await pause(Math.min(delay, timeLeft(deadline) ?? delay), signal);
+    if (performance.now() >= deadline) {
+      throw new ConnectError("the watch timed out", Code.DeadlineExceeded);
+    }
   }
 }
 

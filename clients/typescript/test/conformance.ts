@@ -1,10 +1,11 @@
 // Runs a conformance job, in Node or in a page. clients/conformance/README.md gives the protocol.
-import { fromJson, type JsonValue, type Message, toJson } from "@bufbuild/protobuf";
+import type { JsonValue } from "@bufbuild/protobuf";
 import {
   ConnectError,
   createInarowClient,
   EngineService,
   type InarowClient,
+  jsonOf,
   MatchService,
   reasonOf,
 } from "@inarow/client";
@@ -34,9 +35,9 @@ async function run(client: InarowClient, { method: name, request, timeoutMs }: C
   const send = Reflect.get(owner, method.localName).bind(owner);
   const responses: JsonValue[] = [];
   try {
-    const answer = send(fromJson(method.input, request), { timeoutMs });
+    const answer = send(request, { timeoutMs });
     for await (const response of method.methodKind === "unary" ? [answer] : answer) {
-      responses.push(toJson(method.output, response as Message));
+      responses.push(jsonOf(response));
     }
     return { responses, code: 0, reason: "", message: "" };
   } catch (error) {

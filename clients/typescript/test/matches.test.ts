@@ -138,3 +138,14 @@ test("a signal ends a watch", async () => {
 test("a watch of an unknown match fails", async () => {
   await assert.rejects(client.watchMatch("nosuchmatch").next(), { code: Code.NotFound });
 });
+
+test("a timeout ends a watch, however often it reconnects", async () => {
+  const { match } = await friends();
+  const { client: watcher } = clientWithBrokenStream(faults["is reset"]!);
+  await assert.rejects(
+    async () => {
+      for await (const seen of watcher.watchMatch(match.id, { timeoutMs: 500 })) assert.ok(seen);
+    },
+    { code: Code.DeadlineExceeded },
+  );
+});
