@@ -26,7 +26,7 @@ from benchmarks.server.workload import (
 )
 from inarow.v1 import engine_pb2, game_pb2
 from inarow_core import GameKind, Goal, InputError, Rules, Topology
-from inarow_service.api.conversion import rules_to_proto
+from inarow_service.api.conversion.states import rules_to_proto
 from tests.servers import Server, running_server
 
 HASH_MB = 64

@@ -10,7 +10,7 @@ import grpc
 
 from inarow.v1 import engine_pb2, game_pb2
 from inarow_core import Position, Rules
-from inarow_service.api.conversion import rules_to_proto
+from inarow_service.api.conversion.states import rules_to_proto
 from tests.servers import Server
 
 MIDGAME = game_pb2.Position(moves="4,4,4,4,4,1,3,2,2,6")

@@ -54,6 +54,19 @@ class RefusedError(Exception):
         return cls(error["code"].upper(), error.get("message", ""), details, headers)
 
 
+class PlainCall:
+    """For a handler that is called with no port between."""
+
+    def __init__(self, remaining=None):
+        self.remaining = remaining
+
+    def time_remaining(self):
+        return self.remaining
+
+    def header(self, name):
+        return None
+
+
 def path_of(method):
     return f"/{METHODS[method].containing_service.full_name}/{method}"
 

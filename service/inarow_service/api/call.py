@@ -11,13 +11,3 @@ class Call(Protocol):
 
     def header(self, name: str) -> str | None:
         """The first value of a request header. `name` is in lower case."""
-
-
-class InternalCall:
-    """A call that the server makes to itself, with no deadline and no headers."""
-
-    def time_remaining(self) -> float | None:
-        return None
-
-    def header(self, name: str) -> str | None:
-        return None

@@ -9,9 +9,22 @@ from google.protobuf.message import Message
 from google.rpc import error_details_pb2
 from grpc import StatusCode
 
-from inarow_core.referee import InputError
+from inarow_core import InputError
+from inarow_service.matches.domain import errors as match_errors
 
 DOMAIN = "inarow"
+
+_MATCH_CODES = {
+    match_errors.MatchError: StatusCode.FAILED_PRECONDITION,
+    match_errors.NotFoundError: StatusCode.NOT_FOUND,
+    match_errors.WrongSeatError: StatusCode.PERMISSION_DENIED,
+    match_errors.SignInError: StatusCode.UNAUTHENTICATED,
+    match_errors.OvertakenError: StatusCode.ABORTED,
+    match_errors.VersionAheadError: StatusCode.OUT_OF_RANGE,
+    match_errors.CapacityError: StatusCode.RESOURCE_EXHAUSTED,
+    match_errors.UnavailableError: StatusCode.UNAVAILABLE,
+}
+_CAPACITY_RETRY_AFTER = 1.0
 
 log = structlog.get_logger()
 
@@ -44,6 +57,12 @@ class ServiceError(Exception):
         return details
 
 
+class QueueFullError(ServiceError):
+    def __init__(self, queue: str, retry_after: float) -> None:
+        message = f"The {queue} queue is full. Try again in {retry_after * 1000:.0f} ms."
+        super().__init__(StatusCode.RESOURCE_EXHAUSTED, "QUEUE_FULL", message, None, retry_after)
+
+
 def invalid_argument(field: str, reason: str, sentence: str, **metadata: str) -> ServiceError:
     """`field` is a path in the request, such as `position.rules.width`."""
     return ServiceError(
@@ -61,24 +80,6 @@ def bad_input(error: InputError, parent: str = "") -> ServiceError:
     return invalid_argument(parent + error.field, error.reason, str(error), **metadata)
 
 
-def game_over() -> ServiceError:
-    return ServiceError(
-        StatusCode.FAILED_PRECONDITION,
-        "GAME_OVER",
-        "position: the game is over, so there is no move to search for. Send an earlier position.",
-        {"field": "position"},
-    )
-
-
-def queue_full(what: str, retry_after: float) -> ServiceError:
-    return ServiceError(
-        StatusCode.RESOURCE_EXHAUSTED,
-        "QUEUE_FULL",
-        f"The {what} queue is full. Try again in {retry_after * 1000:.0f} ms.",
-        retry_after=retry_after,
-    )
-
-
 def shutting_down() -> ServiceError:
     return ServiceError(
         StatusCode.UNAVAILABLE, "SHUTTING_DOWN", "The server is shutting down. Try again."
@@ -91,6 +92,11 @@ def to_service_error(error: Exception, method: str) -> ServiceError:
         return error
     if isinstance(error, InputError):
         return bad_input(error)
+    if isinstance(error, match_errors.BadArgumentError):
+        return invalid_argument(error.field, error.reason, str(error))
+    if isinstance(error, match_errors.MatchError):
+        retry_after = _CAPACITY_RETRY_AFTER if type(error) is match_errors.CapacityError else None
+        return ServiceError(_MATCH_CODES[type(error)], error.reason, str(error), None, retry_after)
     # The exception's own message stays out of the log, since it may quote the request.
     frames = "".join(traceback.format_tb(error.__traceback__))
     log.error("call failed", method=method, error=type(error).__name__, exception=frames)

@@ -1,14 +1,11 @@
-"""The server's Prometheus metrics. Every label value comes from a closed set."""
+"""The Prometheus metrics of searches. Every label value comes from a closed set."""
 
 from collections.abc import Callable
 from functools import cache
-from importlib.metadata import version
 
-import prometheus_client
-from grpc import StatusCode
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
-from inarow_core import CPU_BUILD, Level, Rules, SearchStats
+from inarow_core import Level, Rules, SearchStats
 
 SECONDS_BUCKETS = (
     *(0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05),
@@ -24,17 +21,9 @@ def strength_label(depth: int | None, level: Level | None) -> str:
     return _DEPTH_BANDS[min((depth - 1) // 4, len(_DEPTH_BANDS) - 1)]
 
 
-class Metrics:
-    def __init__(self) -> None:
-        prometheus_client.disable_created_metrics()  # type: ignore[no-untyped-call]
-        self.registry = registry = CollectorRegistry()
-        prometheus_client.ProcessCollector(registry=registry)
-        Info("inarow_build", "The version, and the CPU build in use.", registry=registry).info(
-            {"version": version("inarow"), "cpu_build": CPU_BUILD}
-        )
-        self._calls = Counter(
-            "inarow_calls", "Ended calls on both API ports.", ("method", "code"), registry=registry
-        )
+class SearchMetrics:
+    def __init__(self, registry: CollectorRegistry) -> None:
+        self._registry = registry
         self._duration = Histogram(
             "inarow_search_duration_seconds",
             "Time spent searching, without the wait in the queue.",
@@ -72,12 +61,9 @@ class Metrics:
             ("inarow_search_queue_capacity", "Searches that may wait.", lambda: queue_capacity),
             ("inarow_search_queue_length", "Searches waiting for a worker.", waiting),
         ):
-            Gauge(name, description, registry=self.registry).set_function(read)
+            Gauge(name, description, registry=self._registry).set_function(read)
 
-    def calls(self, method: str, code: StatusCode) -> Counter:
-        return self._calls.labels(method, code.name)
-
-    def observe_search(
+    def observe(
         self, rules: Rules, strength: str, stats: SearchStats, elapsed: float, queued: float
     ) -> None:
         game = rules.game.name if rules.is_preset else "custom"

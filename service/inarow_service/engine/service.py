@@ -1,66 +1,36 @@
-"""EngineService with no transport: each method converts, calls the core, and converts back."""
+"""EngineService with no transport: each method checks and converts, calls, and converts back."""
 
-import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from importlib.metadata import version
 
+from grpc import StatusCode
+
 import inarow_core
 from inarow.v1 import engine_pb2 as pb
-from inarow_core import (
-    Analysis,
-    Choice,
-    Engine,
-    IllegalMoveError,
-    Level,
-    Outcome,
-    Position,
-    Review,
-    Side,
-    Stop,
-    referee,
-)
+from inarow_core import IllegalMoveError, Level, Position, Side, referee
 from inarow_service.api import limits
 from inarow_service.api.call import Call
 from inarow_service.api.conversion import answers
 from inarow_service.api.conversion.requests import (
-    cell_from_proto,
     enum_from_proto,
+    move_from_proto,
     position_from_proto,
     rules_from_proto,
     seconds_from_proto,
 )
 from inarow_service.api.conversion.states import rules_to_proto, wire_enum, write_state
-from inarow_service.api.errors import game_over, invalid_argument
-from inarow_service.engine.metrics import Metrics, strength_label
+from inarow_service.api.errors import ServiceError, invalid_argument
 from inarow_service.engine.scheduling.batches import Batches
-from inarow_service.engine.scheduling.scheduler import Answer, Scheduler, Search
-from inarow_service.engine.streams import Deepenings
-
-SearchRequest = pb.BestMoveRequest | pb.AnalyzeRequest | pb.ReviewGameRequest
-
-# What a search to the end of the game costs depends on how far the game has come.
-_PLIES_PER_PHASE = 4
+from inarow_service.engine.searches import Searches
 
 
 class EngineService:
-    def __init__(
-        self,
-        engine: Engine,
-        scheduler: Scheduler,
-        batches: Batches,
-        metrics: Metrics,
-        *,
-        max_time_limit: float,
-        matches_enabled: bool,
-    ) -> None:
-        self._engine = engine
-        self._scheduler = scheduler
-        self.workers = scheduler.worker_count
+    """A search's arguments are checked here, so that a bad request never waits in the queue."""
+
+    def __init__(self, searches: Searches, batches: Batches, *, matches_enabled: bool) -> None:
+        self._searches = searches
         self._batches = batches
-        self._metrics = metrics
-        self._max_time_limit = max_time_limit
-        self._default_time_limit = min(limits.DEFAULT_TIME_LIMIT, max_time_limit)
         self._matches_enabled = matches_enabled
         self._version = version("inarow")
         self._limits = pb.Limits(
@@ -72,8 +42,11 @@ class EngineService:
             max_games=limits.MAX_GAMES,
             max_message_bytes=limits.MAX_MESSAGE_BYTES,
         )
-        answers.write_duration(self._limits.default_time_limit, self._default_time_limit)
-        answers.write_duration(self._limits.max_time_limit, max_time_limit)
+        longest = searches.max_time_limit
+        answers.write_duration(
+            self._limits.default_time_limit, min(limits.DEFAULT_TIME_LIMIT, longest)
+        )
+        answers.write_duration(self._limits.max_time_limit, longest)
 
     async def describe_rules(
         self, request: pb.DescribeRulesRequest, call: Call
@@ -98,14 +71,11 @@ class EngineService:
         self, request: pb.ValidateMoveRequest, call: Call
     ) -> pb.ValidateMoveResponse:
         position = position_from_proto(request.position)
-        if not request.HasField("move"):
-            raise invalid_argument(
-                "move", "MOVE_MISSING", "a move is required. Give its column, counting from 1."
-            )
+        move = move_from_proto(request)
         side = enum_from_proto(Side, request.side, "side")
         response = pb.ValidateMoveResponse()
         try:
-            position = position.play(cell_from_proto(request.move), side)
+            position = position.play(move, side)
             response.legal = True
         except IllegalMoveError as error:
             response.reason = wire_enum(error.illegal)
@@ -131,21 +101,15 @@ class EngineService:
         depth = _depth(request, position)
         level = enum_from_proto(Level, request.level, "level")
         seed = request.seed if request.HasField("seed") else None
-        time_limit = self._time_limit(request, call)
+        time_limit = _time_limit(request, call)
         _require_ongoing(position)
-
-        def run(time_limit: float, stop: Stop, trial: bool) -> Choice:
-            return self._engine.best_move(
-                position, depth=depth, level=level, time_limit=time_limit, seed=seed, stop=stop
-            )
-
-        strength = strength_label(depth, level)
-        search = Search(run, _kind(position, strength, depth), time_limit)
-        choice = await self._search(search, position, strength, may_inline=True)
+        choice, elapsed, queued = await self._searches.best_move(
+            position, time_limit, depth=depth, level=level, seed=seed
+        )
         response = pb.BestMoveResponse()
         answers.write_choice(response, choice.move, choice.evaluation, choice.variation)
         write_state(response.state, position.play(choice.move))
-        answers.write_stats(response.stats, choice.stats, search.elapsed, search.queued)
+        answers.write_stats(response.stats, choice.stats, elapsed, queued)
         return response
 
     async def analyze(
@@ -153,30 +117,17 @@ class EngineService:
     ) -> AsyncGenerator[pb.AnalyzeResponse]:
         position = position_from_proto(request.position)
         depth = _depth(request, position)
-        time_limit = self._time_limit(request, call)
+        time_limit = _time_limit(request, call)
         _require_ongoing(position)
         threats = inarow_core.find_threats(position)
-        deepenings = Deepenings(self._engine, position, depth)
-        search = Search(deepenings.search, _kind(position, "analysis", depth), time_limit)
-
-        def respond(analysis: Analysis, elapsed: float) -> pb.AnalyzeResponse:
-            response = pb.AnalyzeResponse(final=analysis.final)
-            for candidate in analysis.candidates:
-                answers.write_candidate(response.candidates.add(), candidate)
-            answers.write_threats(response.threats, threats)
-            answers.write_stats(response.stats, analysis.stats, elapsed, search.queued)
-            return response
-
-        searching = asyncio.create_task(self._search(search, position, "analysis"))
-        try:
-            async with aclosing(deepenings.before_final(searching)) as analyses:
-                async for analysis in analyses:
-                    yield respond(analysis, analysis.stats.elapsed)
-            yield respond(searching.result(), search.elapsed)
-        finally:
-            # If it has ended, asyncio would log a refusal that nobody stayed to read.
-            if not searching.cancel() and not searching.cancelled():
-                searching.exception()
+        async with aclosing(self._searches.analyze(position, time_limit, depth)) as analyses:
+            async for analysis, elapsed, queued in analyses:
+                response = pb.AnalyzeResponse(final=analysis.final)
+                for candidate in analysis.candidates:
+                    answers.write_candidate(response.candidates.add(), candidate)
+                answers.write_threats(response.threats, threats)
+                answers.write_stats(response.stats, analysis.stats, elapsed, queued)
+                yield response
 
     async def review_game(self, request: pb.ReviewGameRequest, call: Call) -> pb.ReviewGameResponse:
         position = position_from_proto(request.position)
@@ -186,34 +137,23 @@ class EngineService:
                 "NO_HISTORY",
                 f"a {form} has no moves to review. Send the game as moves or a history.",
             )
-
-        def run(time_limit: float, stop: Stop, trial: bool) -> Review:
-            return self._engine.review(position, time_limit=time_limit, stop=stop)
-
-        search = Search(run, _kind(position, "review", None), self._time_limit(request, call))
-        review = await self._search(search, position, "review")
+        review, elapsed, queued = await self._searches.review(position, _time_limit(request, call))
         response = pb.ReviewGameResponse()
         for move in review.moves:
             answers.write_review(response.reviews.add(), move)
-        answers.write_stats(response.stats, review.stats, search.elapsed, search.queued)
+        answers.write_stats(response.stats, review.stats, elapsed, queued)
         return response
 
-    async def _search(
-        self, search: Search[Answer], position: Position, strength: str, *, may_inline: bool = False
-    ) -> Answer:
-        answer = await self._scheduler.run(search, may_inline=may_inline)
-        self._metrics.observe_search(
-            position.rules, strength, answer.stats, search.elapsed, search.queued
-        )
-        return answer
 
-    def _time_limit(self, request: SearchRequest, call: Call) -> float:
-        limit = self._default_time_limit
-        if request.HasField("time_limit"):
-            limit = min(seconds_from_proto(request.time_limit, "time_limit"), self._max_time_limit)
-        if (remaining := call.time_remaining()) is not None:
-            limit = min(limit, remaining - _reply_margin(remaining))
-        return limit
+def _time_limit(
+    request: pb.BestMoveRequest | pb.AnalyzeRequest | pb.ReviewGameRequest, call: Call
+) -> float:
+    limit = limits.DEFAULT_TIME_LIMIT
+    if request.HasField("time_limit"):
+        limit = seconds_from_proto(request.time_limit, "time_limit")
+    if (remaining := call.time_remaining()) is not None:
+        limit = min(limit, remaining - _reply_margin(remaining))
+    return limit
 
 
 def _reply_margin(remaining: float) -> float:
@@ -234,11 +174,11 @@ def _depth(request: pb.BestMoveRequest | pb.AnalyzeRequest, position: Position) 
 
 
 def _require_ongoing(position: Position) -> None:
-    if position.outcome != Outcome.ONGOING:
-        raise game_over()
-
-
-def _kind(position: Position, strength: str, depth: int | None) -> int:
-    to_the_end = depth is None and strength not in ("easy", "normal", "hard")
-    phase = position.ply // _PLIES_PER_PHASE if to_the_end else None
-    return hash((position.rules, strength, depth, phase))
+    if position.to_move is None:
+        raise ServiceError(
+            StatusCode.FAILED_PRECONDITION,
+            "GAME_OVER",
+            "position: the game is over, so there is no move to search for. Send an earlier"
+            " position.",
+            {"field": "position"},
+        )

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 
 from prometheus_client import CollectorRegistry
 
+from inarow_service.engine.searches import Searches
 from inarow_service.matches.auth.identity import Issuer
 from inarow_service.matches.domain.machine import MatchMachine
 from inarow_service.matches.domain.record import Status
-from inarow_service.matches.runtime.ai_player import AiPlayer, MoveChooser
-from inarow_service.matches.runtime.coordinator import Keeper
+from inarow_service.matches.runtime.ai_player import AiPlayer
+from inarow_service.matches.runtime.coordinator import Coordinator
 from inarow_service.matches.runtime.metrics import MatchMetrics
 from inarow_service.matches.runtime.pairing import Lobby
 from inarow_service.matches.runtime.timekeeper import Timekeeper
-from inarow_service.matches.runtime.watching import Gallery
+from inarow_service.matches.runtime.watching import WatchHub
 from inarow_service.matches.service import MatchService
 from inarow_service.matches.settings import MatchSettings
 from inarow_service.matches.store import database_at
@@ -23,28 +24,29 @@ from inarow_service.matches.store.match_table import MatchTable
 
 
 @dataclass(frozen=True)
-class _NewsDesk:
+class _ReplicaListener:
     """Hands what other replicas have done to those who wait for it here."""
 
-    keeper: Keeper
-    gallery: Gallery
+    coordinator: Coordinator
+    hub: WatchHub
     lobby: Lobby
 
     def match_changed(self, match_id: str, version: int) -> None:
-        self.keeper.forget_older(match_id, version)
-        self.gallery.hear_of(match_id, version)
+        self.coordinator.forget_older(match_id, version)
+        self.hub.note_version(match_id, version)
 
     def ticket_removed(self, ticket_id: str) -> None:
         self.lobby.wake(ticket_id)
 
-    def lost_track(self) -> None:
-        self.gallery.doubt()
+    def notifications_lost(self) -> None:
+        self.hub.recheck()
 
 
 @asynccontextmanager
-async def assemble(
-    settings: MatchSettings, engine: MoveChooser, registry: CollectorRegistry
+async def open_match_service(
+    settings: MatchSettings, searches: Searches, registry: CollectorRegistry
 ) -> AsyncIterator[MatchService]:
+    """Opens the store, and runs the clocks and the AI for as long as the context lasts."""
     assert settings.store is not None
     issuer = None
     if settings.oidc_issuer is not None and settings.oidc_audience is not None:
@@ -53,22 +55,24 @@ async def assemble(
     metrics = MatchMetrics(registry)
     machine = MatchMachine(_ms(settings.invite_expiry), _ms(settings.abandon_after))
     table = MatchTable(database.dialect, settings.max_open_matches)
-    keeper = Keeper(database, table, machine, metrics)
-    gallery = Gallery(keeper, settings.max_watchers, settings.watch_heartbeat)
+    coordinator = Coordinator(database, table, machine, metrics)
+    hub = WatchHub(coordinator, settings.max_watchers, settings.watch_heartbeat)
     move_time = _ms(settings.move_time)
-    lobby = Lobby(keeper, move_time, settings.ai_stand_in_after, settings.max_waiting_players)
-    ai = AiPlayer(keeper, engine, settings.ai_move_time)
+    lobby = Lobby(
+        coordinator, move_time, _ms(settings.ai_stand_in_after), settings.max_waiting_players
+    )
+    ai = AiPlayer(coordinator, searches, settings.ai_move_time)
     retention = {
         Status.FINISHED: _ms(settings.keep_finished),
         Status.ABANDONED: _ms(settings.keep_abandoned),
     }
-    timekeeper = Timekeeper(keeper, ai, gallery, retention)
-    service = MatchService(keeper, lobby, gallery, issuer, move_time)
+    timekeeper = Timekeeper(coordinator, ai, hub, retention)
+    service = MatchService(coordinator, lobby, hub, issuer, move_time)
 
-    keeper.followers += [gallery.show, ai.consider, timekeeper.notice]
-    database.listener = _NewsDesk(keeper, gallery, lobby)
+    coordinator.subscribers += [hub.publish, ai.consider, timekeeper.notice]
+    database.listener = _ReplicaListener(coordinator, hub, lobby)
     metrics.store_up.set_function(lambda: database.up_since is not None)
-    metrics.watchers.set_function(lambda: gallery.watchers)
+    metrics.watchers.set_function(lambda: hub.watchers)
     metrics.waiting_players.set_function(lambda: lobby.waiting)
 
     async with AsyncExitStack() as stack:

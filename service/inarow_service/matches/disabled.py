@@ -10,7 +10,7 @@ from inarow_service.api.call import Call
 from inarow_service.api.errors import ServiceError
 
 
-class MatchesOff:
+class MatchesDisabled:
     """Has every method, and refuses each call."""
 
     def __getattr__(self, name: str) -> Callable[[Message, Call], NoReturn]:

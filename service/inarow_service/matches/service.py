@@ -7,25 +7,31 @@ from typing import Protocol, TypeAlias, TypeVar
 from inarow.v1 import match_pb2 as api
 from inarow_core import Level, Rules, Side
 from inarow_service.api.call import Call
-from inarow_service.api.conversion import (
-    cell_from_proto,
+from inarow_service.api.conversion.requests import (
     enum_from_proto,
+    move_from_proto,
     rules_from_proto,
     seconds_from_proto,
 )
 from inarow_service.api.errors import invalid_argument
 from inarow_service.matches.auth import credentials
-from inarow_service.matches.auth.credentials import Receipt, checked_match_id, new_id, receipt_for
+from inarow_service.matches.auth.credentials import (
+    Receipt,
+    SeatHolder,
+    checked_match_id,
+    new_id,
+    receipt_for,
+)
 from inarow_service.matches.auth.identity import Issuer
-from inarow_service.matches.domain.errors import refusal
+from inarow_service.matches.domain.errors import MatchError, SignInError
 from inarow_service.matches.domain.record import MatchRecord, Seat
-from inarow_service.matches.runtime.coordinator import Keeper
-from inarow_service.matches.runtime.pairing import Lobby, Wish, in_random_order
-from inarow_service.matches.runtime.watching import Gallery
+from inarow_service.matches.runtime.coordinator import Coordinator
+from inarow_service.matches.runtime.pairing import Lobby, Preferences, in_random_order
+from inarow_service.matches.runtime.watching import WatchHub
 from inarow_service.matches.settings import MAX_MOVE_TIME
 from inarow_service.matches.store.codec import rules_key
 from inarow_service.matches.store.ratings import read_standing
-from inarow_service.matches.views import Snapshot, Viewer, write_time
+from inarow_service.matches.views import write_match, write_time
 
 _MIN_MOVE_TIME = 1.0
 
@@ -46,90 +52,93 @@ _SeatedStep: TypeAlias = Callable[[MatchRecord, Side, int], MatchRecord]
 
 
 class MatchService:
-    """The "meaning" of a request below is hashed into its stored receipt, so its text is fixed."""
+    """Each "meaning" below is hashed into a stored receipt, so its text must never change."""
 
     def __init__(
-        self, keeper: Keeper, lobby: Lobby, gallery: Gallery, issuer: Issuer | None, move_time: int
+        self,
+        coordinator: Coordinator,
+        lobby: Lobby,
+        hub: WatchHub,
+        issuer: Issuer | None,
+        move_time: int,
     ) -> None:
-        self._keeper = keeper
-        self._machine = keeper.machine
-        self._database = keeper.database
+        self._coordinator = coordinator
+        self._machine = coordinator.machine
+        self._database = coordinator.database
         self._lobby = lobby
-        self._gallery = gallery
+        self._hub = hub
         self._issuer = issuer
         self._move_time = move_time
 
     def begin_shutdown(self) -> None:
         """Ends streams and waits with UNAVAILABLE, so that their clients go to another replica."""
-        self._gallery.close()
+        self._hub.close()
         self._lobby.close()
 
     async def create_match(
         self, request: api.CreateMatchRequest, call: Call
     ) -> api.CreateMatchResponse:
-        viewer = Viewer.holding(request.seat_token)
+        holder = SeatHolder.of(request.seat_token)
         rules = rules_from_proto(request.rules)
-        seat = await self._seat(viewer, request.id_token, rated=request.invite.rated)
+        seat = await self._seat(holder, request.id_token, rated=request.invite.rated)
         if request.HasField("ai"):
             match, meaning = self._match_with_ai(request.ai, rules, seat)
         else:
-            match, meaning = self._match_with_friend(request.invite, rules, seat, viewer)
+            match, meaning = self._match_with_friend(request.invite, rules, seat, holder)
         receipt = _opening_receipt(seat, request.request_id, f"{meaning} {rules_key(rules)}")
-        snapshot = await self._keeper.create(match, receipt)
-        return self._answer(api.CreateMatchResponse(), snapshot, viewer)
+        stored = await self._coordinator.create(match, receipt)
+        return self._answer(api.CreateMatchResponse(), stored, holder)
 
     async def join_match(self, request: api.JoinMatchRequest, call: Call) -> api.JoinMatchResponse:
-        viewer = Viewer.holding(request.seat_token)
+        holder = SeatHolder.of(request.seat_token)
         invite_hash = credentials.hash_invite_code(request.invite_code)
-        seat = await self._seat(viewer, request.id_token, rated=False)
+        seat = await self._seat(holder, request.id_token, rated=False)
         receipt = _opening_receipt(seat, request.request_id, f"join {invite_hash}")
-        match_id = await self._database.run(self._keeper.table.invited_to(invite_hash))
-        snapshot = await self._keeper.change(
+        match_id = await self._database.run(self._coordinator.table.invited_to(invite_hash))
+        stored = await self._coordinator.change(
             match_id, lambda match, now: self._machine.join(match, seat, now), receipt
         )
-        return self._answer(api.JoinMatchResponse(), snapshot, viewer)
+        return self._answer(api.JoinMatchResponse(), stored, holder)
 
     async def find_match(self, request: api.FindMatchRequest, call: Call) -> api.FindMatchResponse:
-        viewer = Viewer.holding(request.seat_token)
+        holder = SeatHolder.of(request.seat_token)
         rules = rules_from_proto(request.rules)
         level = enum_from_proto(Level, request.ai_level, "ai_level") or Level.NORMAL
-        seat = await self._seat(viewer, request.id_token, rated=request.rated)
-        wish = Wish(rules, request.rated, level if request.allow_ai else None)
-        meaning = f"find {request.rated:d} {wish.stand_in or 0:d} {rules_key(rules)}"
+        seat = await self._seat(holder, request.id_token, rated=request.rated)
+        wanted = Preferences(rules, request.rated, level if request.allow_ai else None)
+        meaning = f"find {request.rated:d} {wanted.stand_in or 0:d} {rules_key(rules)}"
         receipt = _opening_receipt(seat, request.request_id, meaning)
-        snapshot = await self._lobby.find(seat, wish, receipt)
-        return self._answer(api.FindMatchResponse(), snapshot, viewer)
+        stored = await self._lobby.find(seat, wanted, receipt)
+        return self._answer(api.FindMatchResponse(), stored, holder)
 
     async def get_match(self, request: api.GetMatchRequest, call: Call) -> api.GetMatchResponse:
-        viewer = Viewer.holding(request.seat_token) if request.seat_token else None
-        snapshot = await self._keeper.read(checked_match_id(request.match_id))
-        if viewer is not None:
-            viewer.side_in(snapshot.record)
-        return self._answer(api.GetMatchResponse(), snapshot, viewer)
+        holder = SeatHolder.of(request.seat_token) if request.seat_token else None
+        stored = await self._coordinator.read(checked_match_id(request.match_id))
+        if holder is not None:
+            holder.side_in(stored)
+        return self._answer(api.GetMatchResponse(), stored, holder)
 
     async def watch_match(
         self, request: api.WatchMatchRequest, call: Call
     ) -> AsyncGenerator[api.WatchMatchResponse]:
-        viewer = Viewer.holding(request.seat_token) if request.seat_token else None
+        holder = SeatHolder.of(request.seat_token) if request.seat_token else None
         match_id = checked_match_id(request.match_id)
         if request.after_version < 0:
             raise invalid_argument("after_version", "BAD_VERSION", "must be 0 or more.")
         after_version = request.after_version if request.HasField("after_version") else None
-        async with aclosing(self._gallery.watch(match_id, viewer, after_version)) as changes:
-            async for snapshot in changes:
+        async with aclosing(self._hub.watch(match_id, holder, after_version)) as changes:
+            async for stored in changes:
                 response = api.WatchMatchResponse()
                 now = self._database.now()
                 write_time(response.server_time, now)
-                if snapshot is not None:
-                    snapshot.write(response.match, viewer, now)
+                if stored is not None:
+                    write_match(response.match, stored, holder, now)
                 yield response
 
     async def submit_move(
         self, request: api.SubmitMoveRequest, call: Call
     ) -> api.SubmitMoveResponse:
-        if not request.HasField("move"):
-            raise invalid_argument("move", "MOVE_MISSING", "a move is required. Give its cell.")
-        cell, ply, undos = cell_from_proto(request.move), request.ply, request.undo_count
+        cell, ply, undos = move_from_proto(request), request.ply, request.undo_count
         return await self._change(
             request,
             f"move {cell.column} {cell.row} {ply} {undos}",
@@ -182,17 +191,19 @@ class MatchService:
     async def _change(
         self, request: _SeatedRequest, meaning: str, step: _SeatedStep, response: type[_Response]
     ) -> _Response:
-        viewer = Viewer.holding(request.seat_token)
-        receipt = receipt_for(viewer.token_hash, request.request_id, meaning)
-        snapshot = await self._keeper.change(
+        holder = SeatHolder.of(request.seat_token)
+        receipt = receipt_for(holder.token_hash, request.request_id, meaning)
+        stored = await self._coordinator.change(
             checked_match_id(request.match_id),
-            lambda match, now: step(match, viewer.side_in(match), now),
+            lambda match, now: step(match, holder.side_in(match), now),
             receipt,
         )
-        return self._answer(response(), snapshot, viewer)
+        return self._answer(response(), stored, holder)
 
-    def _answer(self, response: _Response, snapshot: Snapshot, viewer: Viewer | None) -> _Response:
-        snapshot.write(response.match, viewer, self._database.now())
+    def _answer(
+        self, response: _Response, stored: MatchRecord, holder: SeatHolder | None
+    ) -> _Response:
+        write_match(response.match, stored, holder, self._database.now())
         return response
 
     def _match_with_ai(
@@ -206,7 +217,7 @@ class MatchService:
         return match, f"ai {level:d} {side:d}"
 
     def _match_with_friend(
-        self, invite: api.Invite, rules: Rules, seat: Seat, viewer: Viewer
+        self, invite: api.Invite, rules: Rules, seat: Seat, holder: SeatHolder
     ) -> tuple[MatchRecord, str]:
         move_time = _chosen_move_time(invite)
         match_id = new_id()
@@ -220,24 +231,24 @@ class MatchService:
             move_time=move_time or self._move_time,
             rated=invite.rated,
             invite_hash=credentials.hash_invite_code(
-                credentials.invite_code(viewer.token, match_id)
+                credentials.invite_code(holder.token, match_id)
             ),
         )
         return match, f"invite {move_time or 0} {invite.rated:d}"
 
-    async def _seat(self, viewer: Viewer, id_token: str, *, rated: bool) -> Seat:
+    async def _seat(self, holder: SeatHolder, id_token: str, *, rated: bool) -> Seat:
         player_id = await self._sign_in(id_token) if id_token or rated else None
-        return Seat(viewer.token_hash, player_id)
+        return Seat(holder.token_hash, player_id)
 
     async def _sign_in(self, id_token: str) -> str:
         if self._issuer is None:
-            raise refusal(
+            raise MatchError(
                 "SIGN_IN_DISABLED",
                 "This server has no sign-in. Leave out id_token and rated, or start it with "
                 "--oidc-issuer and --oidc-audience.",
             )
         if not id_token:
-            raise refusal("ID_TOKEN_REQUIRED", "id_token: it is missing; ratings need sign-in.")
+            raise SignInError("ID_TOKEN_REQUIRED", "id_token: it is missing; ratings need sign-in.")
         return await self._issuer.player_id(id_token)
 
 

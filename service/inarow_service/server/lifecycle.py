@@ -11,17 +11,20 @@ from contextlib import AsyncExitStack, contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import version
 
+import prometheus_client
 import structlog
 
 from inarow.v1 import engine_pb2, match_pb2
 from inarow_core import CPU_BUILD, BookError, Engine
-from inarow_service.engine.metrics import Metrics
+from inarow_service.engine.metrics import SearchMetrics
 from inarow_service.engine.scheduling.batches import Batches
 from inarow_service.engine.scheduling.scheduler import SPARE_SLOTS, Scheduler
+from inarow_service.engine.searches import Searches
 from inarow_service.engine.service import EngineService
-from inarow_service.matches.disabled import MatchesOff
+from inarow_service.matches.disabled import MatchesDisabled
 from inarow_service.server.logs import configure_logging
-from inarow_service.server.settings import SettingError, Settings
+from inarow_service.server.settings import Settings
+from inarow_service.startup import StartupError
 from inarow_service.transports.addresses import TcpAddress
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.grpc_port import GrpcPort
@@ -43,7 +46,7 @@ log = structlog.get_logger()
 
 
 def run(settings: Settings) -> None:
-    """Ends the process once it has stopped. Raises SettingError if the server cannot start."""
+    """Ends the process once it has stopped. Raises StartupError if the server cannot start."""
     configure_logging(settings)
     sys.setswitchinterval(_SWITCH_INTERVAL)
     with asyncio.Runner(loop_factory=_loop_factory()) as runner:
@@ -61,20 +64,20 @@ def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop]:
 class _Server:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._metrics = Metrics()
+        self._registry = _new_registry()
         # What has been started, undone in reverse if start-up fails or once the calls have ended.
         self._parts = AsyncExitStack()
-        # Each makes some accepted calls end now.
-        self._hurries: list[Callable[[], None]] = []
+        # Called at shutdown, to make searches, streams and waits end at once.
+        self._interrupts: list[Callable[[], None]] = []
         self._stopping = asyncio.Event()
-        self._impatient = asyncio.Event()
+        self._skip_delay = asyncio.Event()
 
     async def serve(self) -> None:
         settings = self._settings
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, self._on_signal, number)
         async with self._parts:
-            tls = load_tls(settings)
+            tls = load_tls(settings.tls_cert, settings.tls_key, settings.tls_client_ca)
             dispatcher = await self._start_services()
             grpc_port, addresses = await self._open_ports(dispatcher, tls)
             # Spares the collector from walking the imported modules in the middle of a call.
@@ -96,42 +99,34 @@ class _Server:
     def _on_signal(self, number: int) -> None:
         """Ctrl-C, or a second signal, comes from someone who will not wait for the drain delay."""
         if number == signal.SIGINT or self._stopping.is_set():
-            self._impatient.set()
+            self._skip_delay.set()
         self._stopping.set()
 
     async def _start_services(self) -> Dispatcher:
         settings = self._settings
         tokens = BearerTokens(settings.token_file) if settings.token_file else None
         core = _open_engine(settings)
-        scheduler = Scheduler(settings.workers, settings.queue_capacity, self._metrics)
+        metrics = SearchMetrics(self._registry)
+        scheduler = Scheduler(settings.workers, settings.queue_capacity, metrics)
         self._parts.callback(scheduler.close)
-        self._hurries.append(scheduler.hurry)
+        self._interrupts.append(scheduler.hurry)
         batches = Batches()
         self._parts.callback(batches.close)
-        engine = EngineService(
-            core,
-            scheduler,
-            batches,
-            self._metrics,
-            max_time_limit=settings.max_time_limit,
-            matches_enabled=settings.store is not None,
-        )
-        matches = await self._start_matches(engine)
+        searches = Searches(core, scheduler, metrics, settings.max_time_limit)
+        engine = EngineService(searches, batches, matches_enabled=settings.store is not None)
+        matches = await self._start_matches(searches)
         routes = routes_of(ENGINE_SERVICE, engine) + routes_of(MATCH_SERVICE, matches)
-        return Dispatcher(routes, tokens, batches, self._metrics)
+        return Dispatcher(routes, tokens, batches, self._registry)
 
-    async def _start_matches(self, engine: EngineService) -> object:
+    async def _start_matches(self, searches: Searches) -> object:
         if self._settings.store is None:
-            return MatchesOff()
-        from inarow_service.matches import StartupError, open_match_service
+            return MatchesDisabled()
+        from inarow_service.matches.assembly import open_match_service
 
-        try:
-            matches = await self._parts.enter_async_context(
-                open_match_service(self._settings, engine, self._metrics.registry)
-            )
-        except StartupError as error:
-            raise SettingError(str(error)) from None
-        self._hurries.insert(0, matches.begin_shutdown)
+        matches = await self._parts.enter_async_context(
+            open_match_service(self._settings, searches, self._registry)
+        )
+        self._interrupts.insert(0, matches.begin_shutdown)
         return matches
 
     async def _open_ports(
@@ -146,9 +141,7 @@ class _Server:
             grpc_address = grpc_port.bind(settings.grpc_address, tls)
 
         if probes is not None:
-            application = metrics_application(
-                self._metrics.registry, lambda: not self._stopping.is_set()
-            )
+            application = metrics_application(self._registry, lambda: not self._stopping.is_set())
             self._parts.push_async_callback(HttpPort(application, probes).stop)
         if web is not None:
             from inarow_service.transports.web_port import web_application
@@ -180,18 +173,28 @@ class _Server:
         return listener, f"{'https' if secure else 'http'}://{bound}"
 
     async def _drain(self, dispatcher: Dispatcher, grpc_port: GrpcPort) -> None:
-        delay = 0.0 if self._impatient.is_set() else self._settings.drain_seconds
+        delay = 0.0 if self._skip_delay.is_set() else self._settings.drain_seconds
         await grpc_port.report_not_ready()
         log.info("stopping", drain_delay=delay)
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._impatient.wait(), delay)
+            await asyncio.wait_for(self._skip_delay.wait(), delay)
         drained = dispatcher.refuse_new_calls()
-        for hurry in self._hurries:
-            hurry()
+        for interrupt in self._interrupts:
+            interrupt()
         try:
             await asyncio.wait_for(drained.wait(), _CALL_GRACE)
         except TimeoutError:
             log.warning("cancelling the calls that have not ended", waited=_CALL_GRACE)
+
+
+def _new_registry() -> prometheus_client.CollectorRegistry:
+    prometheus_client.disable_created_metrics()  # type: ignore[no-untyped-call]
+    registry = prometheus_client.CollectorRegistry()
+    prometheus_client.ProcessCollector(registry=registry)
+    prometheus_client.Info(
+        "inarow_build", "The version, and the CPU build in use.", registry=registry
+    ).info({"version": version("inarow"), "cpu_build": CPU_BUILD})
+    return registry
 
 
 def _open_engine(settings: Settings) -> Engine:
@@ -203,11 +206,11 @@ def _open_engine(settings: Settings) -> Engine:
             book_paths=settings.book,
         )
     except BookError as error:
-        raise SettingError(f"cannot use an opening book: {error}") from None
+        raise StartupError(f"cannot use an opening book: {error}") from None
     except MemoryError:
-        raise SettingError(f"--hash-mb: cannot allocate {settings.hash_mb} MiB") from None
+        raise StartupError(f"--hash-mb: cannot allocate {settings.hash_mb} MiB") from None
     except ValueError as error:
-        raise SettingError(f"--hash-mb and --workers: {error}") from None
+        raise StartupError(f"--hash-mb and --workers: {error}") from None
 
 
 @contextmanager
@@ -218,4 +221,4 @@ def _claiming(flag: str, address: object) -> Iterator[None]:
         # Python adds the address to some messages, and a resolver's numbers are no errno.
         is_errno = error.errno is not None and not isinstance(error, socket.gaierror)
         cause = os.strerror(error.errno or 0) if is_errno else error.strerror or str(error)
-        raise SettingError(f"{flag}: cannot listen on {address}: {cause}") from None
+        raise StartupError(f"{flag}: cannot listen on {address}: {cause}") from None

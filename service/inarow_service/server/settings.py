@@ -27,10 +27,6 @@ OptionalAddress = Annotated[
 ]
 
 
-class SettingError(Exception):
-    """A setting that the server cannot start with, as one line that names the flag."""
-
-
 class ListenSettings(BaseModel):
     grpc_address: GrpcAddress = Field(
         addresses.DEFAULT_GRPC_ADDRESS,  # type: ignore[assignment]

@@ -6,10 +6,10 @@ from contextlib import aclosing
 from functools import partial
 
 from grpc import StatusCode
+from prometheus_client import CollectorRegistry, Counter
 
 from inarow_service.api.call import Call
 from inarow_service.api.errors import ServiceError, shutting_down, to_service_error
-from inarow_service.engine.metrics import Metrics
 from inarow_service.engine.scheduling.batches import Batches
 from inarow_service.transports.encodings import Encoding
 from inarow_service.transports.routes import Route
@@ -23,13 +23,19 @@ class Dispatcher:
     """Takes a request's bytes and gives the response's. It raises only ServiceError."""
 
     def __init__(
-        self, routes: list[Route], tokens: BearerTokens | None, batches: Batches, metrics: Metrics
+        self,
+        routes: list[Route],
+        tokens: BearerTokens | None,
+        batches: Batches,
+        registry: CollectorRegistry,
     ) -> None:
         self.routes = routes
         self._tokens = tokens
         self._batches = batches
-        self._metrics = metrics
-        self._successes = {route: metrics.calls(route.method, StatusCode.OK) for route in routes}
+        self._calls = Counter(
+            "inarow_calls", "Ended calls on both API ports.", ("method", "code"), registry=registry
+        )
+        self._successes = {route: self._calls.labels(route.method, "OK") for route in routes}
         self._open_calls = 0
         self._drained: asyncio.Event | None = None
 
@@ -100,11 +106,11 @@ class Dispatcher:
 
     def _failed(self, route: Route, error: Exception) -> ServiceError:
         failure = to_service_error(error, route.method)
-        self._metrics.calls(route.method, failure.code).inc()
+        self._calls.labels(route.method, failure.code.name).inc()
         return failure
 
     def _abandoned(self, route: Route, call: Call) -> None:
         remaining = call.time_remaining()
         expired = remaining is not None and remaining <= _DEADLINE_SLACK
         code = StatusCode.DEADLINE_EXCEEDED if expired else StatusCode.CANCELLED
-        self._metrics.calls(route.method, code).inc()
+        self._calls.labels(route.method, code.name).inc()

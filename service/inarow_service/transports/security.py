@@ -9,7 +9,7 @@ from pathlib import Path
 import grpc
 
 from inarow_service.api.errors import ServiceError
-from inarow_service.server.settings import SecuritySettings, SettingError
+from inarow_service.startup import StartupError
 
 _TOKEN = re.compile(rb"[!-~]+")
 
@@ -20,29 +20,29 @@ class Tls:
     web_context: ssl.SSLContext
 
 
-def load_tls(settings: SecuritySettings) -> Tls | None:
-    if settings.tls_cert is None or settings.tls_key is None:
+def load_tls(cert: Path | None, key: Path | None, client_ca: Path | None) -> Tls | None:
+    if cert is None or key is None:
         return None
-    chain, key = _read(settings.tls_cert, "--tls-cert"), _read(settings.tls_key, "--tls-key")
+    chain, secret = _read(cert, "--tls-cert"), _read(key, "--tls-key")
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version = ssl.TLSVersion.TLSv1_2
     try:
         # Without a password, an encrypted key would make OpenSSL prompt for one.
-        context.load_cert_chain(settings.tls_cert, settings.tls_key, password="")
+        context.load_cert_chain(cert, key, password="")
     except ssl.SSLError:
-        raise SettingError(
+        raise StartupError(
             "--tls-cert and --tls-key: give a PEM certificate and its own unencrypted PEM key"
         ) from None
     authorities = None
-    if settings.tls_client_ca is not None:
-        authorities = _read(settings.tls_client_ca, "--tls-client-ca")
+    if client_ca is not None:
+        authorities = _read(client_ca, "--tls-client-ca")
         context.verify_mode = ssl.CERT_REQUIRED
         try:
-            context.load_verify_locations(settings.tls_client_ca)
+            context.load_verify_locations(client_ca)
         except ssl.SSLError:
-            raise SettingError("--tls-client-ca: the file holds no PEM certificate") from None
+            raise StartupError("--tls-client-ca: the file holds no PEM certificate") from None
     credentials = grpc.ssl_server_credentials(
-        [(key, chain)], authorities, require_client_auth=authorities is not None
+        [(secret, chain)], authorities, require_client_auth=authorities is not None
     )
     return Tls(credentials, context)
 
@@ -54,7 +54,7 @@ class BearerTokens:
         lines = _read(path, "--token-file").removeprefix(b"\xef\xbb\xbf").splitlines()
         tokens = [line.strip() for line in lines if line.strip()]
         if not tokens or not all(map(_TOKEN.fullmatch, tokens)):
-            raise SettingError("--token-file: write one token a line, in ASCII with no spaces")
+            raise StartupError("--token-file: write one token a line, in ASCII with no spaces")
         # Comparing digests takes a time that tells nothing about the tokens.
         self._digests = {hashlib.sha256(token).digest() for token in tokens}
 
@@ -78,4 +78,4 @@ def _read(path: Path, flag: str) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise SettingError(f"{flag}: cannot read {path}: {error.strerror}") from None
+        raise StartupError(f"{flag}: cannot read {path}: {error.strerror}") from None

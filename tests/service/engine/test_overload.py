@@ -90,7 +90,7 @@ def test_a_saturated_server_stays_useful_and_ready(small_server, grpc_port):
 
 
 def test_an_answer_is_the_same_wherever_it_ran(small_server, grpc_port):
-    """A new kind of search starts on a worker, or in the short lane if none is free. Quick kinds
+    """A new kind of search starts on a worker, or in the spare thread if none is free. Quick kinds
     then move to the event loop."""
     requests = [
         {"position": {"rules": {"topology": topology}, "moves": "4453"}, **strength}

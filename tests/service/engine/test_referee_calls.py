@@ -5,7 +5,7 @@ import pytest
 
 from inarow.v1 import engine_pb2, game_pb2
 from inarow_core import GameKind, Goal, Position, Rules, Topology
-from inarow_service.api.conversion import rules_to_proto
+from inarow_service.api.conversion.states import rules_to_proto
 
 TIC_TAC_TOE = {"game": "GAME_KIND_TIC_TAC_TOE"}
 

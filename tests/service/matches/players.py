@@ -5,18 +5,20 @@ import itertools
 import re
 import secrets
 from contextlib import aclosing, asynccontextmanager, contextmanager
+from types import SimpleNamespace
 
 import grpc
 import pytest
 from google.rpc import error_details_pb2, status_pb2
 from prometheus_client import CollectorRegistry
 
-from inarow.v1 import engine_pb2, game_pb2, match_pb2, match_pb2_grpc
-from inarow_service.api.call import InternalCall
-from inarow_service.api.conversion import cell_to_proto, position_from_proto
-from inarow_service.api.errors import ServiceError
-from inarow_service.matches import open_match_service
+from inarow.v1 import game_pb2, match_pb2, match_pb2_grpc
+from inarow_service.api.errors import ServiceError, to_service_error
+from inarow_service.engine.searches import Timed
+from inarow_service.matches.assembly import open_match_service
+from inarow_service.matches.domain.errors import MatchError
 from inarow_service.matches.settings import MatchSettings
+from tests.service.callers import PlainCall
 
 PATIENCE = 60
 # No clock runs out in a test that does not ask for it, however slow the machine.
@@ -35,13 +37,12 @@ class LeftmostEngine:
         self.refusals = []
         self.requests = []
 
-    async def best_move(self, request, call):
-        self.requests.append(request)
+    async def best_move(self, position, time_limit, *, level):
+        self.requests.append((level, time_limit))
         if self.refusals:
             raise self.refusals.pop()
         await self.may_answer.wait()
-        move = position_from_proto(request.position).legal_moves[0]
-        return engine_pb2.BestMoveResponse(move=cell_to_proto(move))
+        return Timed(SimpleNamespace(move=position.legal_moves[0]), 0, 0)
 
 
 class LocalApi:
@@ -51,10 +52,11 @@ class LocalApi:
     async def call(self, method, **fields):
         handler = getattr(self.service, re.sub(r"\B([A-Z])", r"_\1", method).lower())
         request = getattr(match_pb2, f"{method}Request")(**fields)
-        return await asyncio.wait_for(handler(request, InternalCall()), PATIENCE)
+        with _as_service_error():
+            return await asyncio.wait_for(handler(request, PlainCall()), PATIENCE)
 
     def stream(self, **fields):
-        return self.service.watch_match(match_pb2.WatchMatchRequest(**fields), InternalCall())
+        return self.service.watch_match(match_pb2.WatchMatchRequest(**fields), PlainCall())
 
     def metric(self, name, **labels):
         return self.registry.get_sample_value(name, labels)
@@ -84,6 +86,8 @@ class GrpcApi:
 def _as_service_error():
     try:
         yield
+    except MatchError as error:
+        raise to_service_error(error, "") from None
     except grpc.aio.AioRpcError as error:
         info = error_details_pb2.ErrorInfo()
         if status := error.trailing_metadata().get("grpc-status-details-bin"):
@@ -197,7 +201,7 @@ async def until(condition):
 
 @contextmanager
 def refused(code, reason):
-    with pytest.raises(ServiceError) as caught:
+    with pytest.raises(ServiceError) as caught, _as_service_error():
         yield caught
     assert (caught.value.code.name, caught.value.reason) == (code, reason), caught.value.message
 

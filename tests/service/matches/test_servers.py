@@ -159,11 +159,13 @@ def test_a_bad_store_stops_the_server_with_one_line():
     assert "malformed" in output and "hunter2" not in output and "Traceback" not in output
 
 
-def test_a_server_without_a_store_loads_nothing_of_matches():
+def test_a_server_without_a_store_loads_only_the_settings_and_errors_of_matches():
     script = "import sys, inarow_service.server.lifecycle; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert [name for name in loaded if name.startswith("inarow_service.matches.")] == [
+    assert sorted(name for name in loaded if name.startswith("inarow_service.matches.")) == [
         "inarow_service.matches.disabled",
+        "inarow_service.matches.domain",
+        "inarow_service.matches.domain.errors",
         "inarow_service.matches.settings",
     ]
     assert not {"sqlite3", "jwt", "psycopg"} & set(loaded)

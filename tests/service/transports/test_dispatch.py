@@ -2,16 +2,16 @@ import asyncio
 
 import pytest
 from grpc import StatusCode
+from prometheus_client import CollectorRegistry
 from structlog.testing import capture_logs
 
 from inarow.v1 import engine_pb2
-from inarow_service.api.call import InternalCall
 from inarow_service.api.errors import ServiceError
-from inarow_service.engine.metrics import Metrics
 from inarow_service.engine.scheduling.batches import Batches
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.encodings import JSON
 from inarow_service.transports.routes import Route
+from tests.service.callers import PlainCall
 
 
 @pytest.fixture
@@ -20,8 +20,8 @@ def serve():
 
     def dispatcher_for(handler):
         route = Route("Engine", "GetState", False, engine_pb2.GetStateRequest, handler)
-        dispatcher = Dispatcher([route], None, batches, Metrics())
-        return dispatcher, lambda body: dispatcher.unary(route, body, JSON, InternalCall())
+        dispatcher = Dispatcher([route], None, batches, CollectorRegistry())
+        return dispatcher, lambda body: dispatcher.unary(route, body, JSON, PlainCall())
 
     yield dispatcher_for
     batches.close()

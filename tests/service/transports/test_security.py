@@ -7,7 +7,7 @@ import pytest
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
-from inarow_service.server.settings import SecuritySettings, SettingError
+from inarow_service.startup import StartupError
 from inarow_service.transports.security import BearerTokens, load_tls
 from tests.certificates import issue
 from tests.servers import running_server
@@ -129,13 +129,13 @@ def test_tls_alone_asks_for_no_certificate(secrets):
 )
 def test_unusable_tls_files_are_named(secrets, files):
     names = {"tls_cert": "server.crt", "tls_key": "server.key"} | files
-    settings = SecuritySettings(**{field: secrets / name for field, name in names.items()})
-    with pytest.raises(SettingError, match=next(iter(files)).replace("_", "-")):
-        load_tls(settings)
+    paths = {field: secrets / name for field, name in names.items()}
+    with pytest.raises(StartupError, match=next(iter(files)).replace("_", "-")):
+        load_tls(paths["tls_cert"], paths["tls_key"], paths.get("tls_client_ca"))
 
 
 @pytest.mark.parametrize("content", ["", " \n", "Bearer secret\n"])
 def test_a_token_file_with_no_usable_token_is_refused(tmp_path, content):
     (tmp_path / "tokens").write_text(content)
-    with pytest.raises(SettingError, match="--token-file"):
+    with pytest.raises(StartupError, match="--token-file"):
         BearerTokens(tmp_path / "tokens")

@@ -8,7 +8,7 @@ from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from inarow.v1 import game_pb2
+from inarow.v1 import engine_pb2, game_pb2, match_pb2
 from inarow_core.referee import Cell, GameKind, Goal, InputError, Position, Rules, Topology
 from inarow_service.api.errors import bad_input, invalid_argument
 
@@ -42,8 +42,12 @@ def seconds_from_proto(duration: Duration, field: str) -> float:
     return seconds + nanos / 1e9
 
 
-def cell_from_proto(cell: game_pb2.Cell) -> Cell:
-    return Cell(cell.column, cell.row)
+def move_from_proto(request: engine_pb2.ValidateMoveRequest | match_pb2.SubmitMoveRequest) -> Cell:
+    if not request.HasField("move"):
+        raise invalid_argument(
+            "move", "MOVE_MISSING", "a move is required. Give its column, counting from 1."
+        )
+    return Cell(request.move.column, request.move.row)
 
 
 def rules_from_proto(rules: game_pb2.Rules, parent: str = "") -> Rules:
@@ -71,7 +75,7 @@ def position_from_proto(position: game_pb2.Position) -> Position:
         raise bad_input(error, "position.") from None
 
 
-# The key holds any unknown fields too, and refused rules are not kept, so entries stay small.
+# Rules with unknown fields raise, and so are never cached: a caller cannot make an entry large.
 @lru_cache(maxsize=32)
 def _parse_rules(serialized: bytes, parent: str) -> Rules:
     message = game_pb2.Rules.FromString(serialized)
@@ -96,7 +100,7 @@ def _history_cells(history: game_pb2.History, rules: Rules) -> list[Cell]:
     cells = history.cells[: rules.cell_count + 1]
     for message in (history, *cells):
         _refuse_unknown_fields(message, "position.history")
-    return [cell_from_proto(cell) for cell in cells]
+    return [Cell(cell.column, cell.row) for cell in cells]
 
 
 def _refuse_unknown_fields(message: Message, path: str) -> None:

@@ -1,7 +1,9 @@
 """Writes rules and game states.
 
 Building a protobuf submessage from Python costs far more than parsing one, and parsing joined
-messages merges them. So the parts that recur are serialized once, then joined and parsed.
+messages merges them. So the parts that recur are serialized once, then joined and parsed. That
+writes a Connect Four state in 2.8 µs instead of 7.3, and a gomoku state in 20 instead of 101
+(`python -m benchmarks.server.shortcuts`).
 """
 
 from functools import cache, lru_cache
@@ -31,12 +33,6 @@ def rules_to_proto(rules: Rules) -> game_pb2.Rules:
         gravity=rules.gravity,
         exact_length=rules.exact_length,
     )
-
-
-def state_to_proto(position: Position) -> game_pb2.GameState:
-    state = game_pb2.GameState()
-    write_state(state, position)
-    return state
 
 
 def write_state(state: game_pb2.GameState, position: Position) -> None:

@@ -8,7 +8,8 @@ import typer
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
-from inarow_service.server.settings import ENV_PREFIX, FLAG_GROUPS, SettingError, Settings, flag_of
+from inarow_service.server.settings import ENV_PREFIX, FLAG_GROUPS, Settings, flag_of
+from inarow_service.startup import StartupError
 
 _BAD_SETTING = 2
 _CANNOT_START = 1
@@ -42,7 +43,7 @@ def serve(**flags: Any) -> None:  # noqa: ANN401
 
     try:
         run(settings)
-    except SettingError as error:
+    except StartupError as error:
         _fail(str(error), _CANNOT_START)
 
 

@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Callable
 
-from inarow_service.api.errors import queue_full
-from inarow_service.engine.scheduling.pool import Job, Lane, Result
+from inarow_service.api.errors import QueueFullError
+from inarow_service.engine.scheduling.pool import Job, Pool, Result
 
 _BACKLOG = 32
 _RETRY_AFTER = 0.1
@@ -12,19 +12,19 @@ _RETRY_AFTER = 0.1
 
 class Batches:
     def __init__(self) -> None:
-        self._lane = Lane("batch", 1, _BACKLOG)
+        self._pool = Pool("batch", 1, _BACKLOG)
 
     async def run(self, work: Callable[[], Result], *, admitted: bool = False) -> Result:
         """`admitted` is for the last step of a call, which it would be a waste to refuse."""
-        if not (admitted or self._lane.has_room):
-            raise queue_full("batch", _RETRY_AFTER)
+        if not (admitted or self._pool.has_room):
+            raise QueueFullError("batch", _RETRY_AFTER)
         job = Job(work)
-        self._lane.submit(job, urgent=admitted)
+        self._pool.submit(job, urgent=admitted)
         try:
             return await job.done
         except asyncio.CancelledError:
-            self._lane.withdraw(job)
+            self._pool.withdraw(job)
             raise
 
     def close(self) -> None:
-        self._lane.close()
+        self._pool.close()

@@ -3,7 +3,7 @@
 _MAX_KINDS = 4096
 _WEIGHT = 0.25
 _SHORTEST = 1e-6
-# A new kind starts as short, and its first search, slowed by cold tables, does not overturn that.
+# Seconds assumed for a new kind: low enough that one search on cold tables leaves it "short".
 _PRIOR = 0.001
 
 

@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 
 
 class Job(Generic[Result]):
-    """Work for a lane. `done` belongs to the event loop that made the job."""
+    """Work for a pool. `done` belongs to the event loop that made the job."""
 
     __slots__ = ("done", "work")
 
@@ -26,7 +26,7 @@ class Job(Generic[Result]):
         self.done: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
 
 
-class Lane:
+class Pool:
     """Only the event loop submits and withdraws. A thread is busy until its work has returned."""
 
     def __init__(self, name: str, threads: int, backlog: int, *, niceness: int = 0) -> None:

@@ -2,9 +2,9 @@
 
 There are three places, tried in this order:
 
-    the event loop   kinds of search that cost less than a hop to a thread does
-    the short lane   one spare thread, for short kinds, while every worker is busy
-    the workers      everything else, behind the bounded queue
+    the event loop     kinds of search that cost less than a hop to a thread does
+    the spare thread   short kinds, while every worker is busy
+    the workers        everything else, behind the bounded queue
 
 The first two are trials with a small time limit. A trial that finishes is the answer, since a
 search that does not time out gives the same answer anywhere. One that does not is thrown away.
@@ -20,26 +20,25 @@ from time import monotonic, thread_time
 from typing import Generic, Protocol, TypeVar
 
 from inarow_core import SearchStats, Stop
-from inarow_service.api.errors import queue_full
-from inarow_service.engine.metrics import Metrics
+from inarow_service.api.errors import QueueFullError
+from inarow_service.engine.metrics import SearchMetrics
 from inarow_service.engine.scheduling.forecast import Forecast
-from inarow_service.engine.scheduling.pool import Job, Lane
+from inarow_service.engine.scheduling.pool import Job, Pool
 
-# The event loop and the short lane each need a search slot beside the workers'.
+# The event loop and the spare thread each need a search slot beside the workers'.
 SPARE_SLOTS = 2
 
 # In seconds: the typical cost up to which a kind is tried in a place, and the trial's time limit.
 _INLINE_TYPICAL, _INLINE_TRIAL = 0.00015, 0.0005
 _SHORT_TYPICAL, _SHORT_TRIAL = 0.003, 0.01
-_SHORT_BACKLOG = 8
+_SPARE_BACKLOG = 8
 # A trial that ran out while it had hardly any CPU proves nothing, and is made again.
 _SHORT_TRIES = 3
 # With no time left, the core still looks two plies ahead.
 _NO_TIME = 1e-6
 _RETRY_BOUNDS = 0.01, 2.0
-# Lets the threads that serve quick calls take a core from a worker without waiting for its turn to
-# end. SCHED_IDLE does that better still, but beside a busy process it starves a worker, even one
-# that holds the GIL.
+# Workers run at a low priority, so that a quick call gets a core at once. Not SCHED_IDLE: beside a
+# busy process that can starve a worker while it holds the GIL, which stalls the whole server.
 _WORKER_NICENESS = 10
 
 
@@ -89,9 +88,9 @@ class Search(Generic[Answer]):
 
 
 class Scheduler:
-    def __init__(self, workers: int, max_queue: int, metrics: Metrics) -> None:
-        self._workers = Lane("worker", workers, max_queue, niceness=_WORKER_NICENESS)
-        self._short = Lane("short", 1, _SHORT_BACKLOG)
+    def __init__(self, workers: int, max_queue: int, metrics: SearchMetrics) -> None:
+        self._workers = Pool("worker", workers, max_queue, niceness=_WORKER_NICENESS)
+        self._spare = Pool("spare", 1, _SPARE_BACKLOG)
         self.worker_count = workers
         self._max_queue = max_queue
         self._forecast = Forecast()
@@ -104,7 +103,7 @@ class Scheduler:
         )
 
     async def run(self, search: Search[Answer], *, may_inline: bool = False) -> Answer:
-        """Raises RESOURCE_EXHAUSTED if the search needs a worker and the queue is full."""
+        """Raises QueueFullError if the search needs a worker and the queue is full."""
         typical = self._forecast.typical(search.kind)
         if may_inline and typical <= _INLINE_TYPICAL:
             answer = search.attempt(_INLINE_TRIAL, True)
@@ -112,9 +111,9 @@ class Scheduler:
                 return self._learn(search, answer)
 
         for _ in range(_SHORT_TRIES if typical <= _SHORT_TYPICAL else 0):
-            if self._workers.has_free_thread or not self._short.has_room:
+            if self._workers.has_free_thread or not self._spare.has_room:
                 break
-            answer = self._learn(search, await self._attempt_in(self._short, search, _SHORT_TRIAL))
+            answer = self._learn(search, await self._attempt_in(self._spare, search, _SHORT_TRIAL))
             if not answer.stats.timed_out or search.must_answer:
                 return answer
             if search.cost > _SHORT_TYPICAL:
@@ -122,7 +121,7 @@ class Scheduler:
 
         if not self._has_room():
             self._rejections.inc()
-            raise queue_full("search", self._retry_after())
+            raise QueueFullError("search", self._retry_after())
         answer = await self._attempt_in(self._workers, search, None)
         self._worker_seconds += (search.elapsed - self._worker_seconds) / 8
         return self._learn(search, answer)
@@ -136,38 +135,38 @@ class Scheduler:
     def close(self) -> None:
         self.hurry()
         self._workers.close()
-        self._short.close()
+        self._spare.close()
 
     def _has_room(self) -> bool:
-        # Searches that ran out of time have left the queue for the short lane, but still count.
-        overflow = self._short.waiting - _SHORT_BACKLOG
+        # Searches that ran out of time have left the queue for the spare thread, but still count.
+        overflow = self._spare.waiting - _SPARE_BACKLOG
         return self._workers.has_room and overflow <= self._max_queue
 
-    async def _attempt_in(self, lane: Lane, search: Search[Answer], cap: float | None) -> Answer:
+    async def _attempt_in(self, pool: Pool, search: Search[Answer], cap: float | None) -> Answer:
         since = monotonic()
         job = Job(partial(search.attempt, cap, cap is not None, since))
 
-        def last_call() -> None:
-            """A search whose time is running out in the queue spends the rest in the short lane."""
-            if lane.withdraw(job):
+        def answer_from_spare() -> None:
+            """A search whose time is running out in the queue ends on the spare thread."""
+            if pool.withdraw(job):
                 job.work = partial(search.attempt, _SHORT_TRIAL, False, since)
                 search.out_of_time = True
-                self._short.submit(job, urgent=True)
+                self._spare.submit(job, urgent=True)
 
         timer = None
-        if not lane.has_free_thread:
-            patience = search.ends - since - _SHORT_TRIAL
-            timer = asyncio.get_running_loop().call_later(max(patience, 0), last_call)
+        if not pool.has_free_thread:
+            longest_wait = search.ends - since - _SHORT_TRIAL
+            timer = asyncio.get_running_loop().call_later(max(longest_wait, 0), answer_from_spare)
         if self._hurrying:
             search.stop.set()
         self._stops.add(search.stop)
-        lane.submit(job)
+        pool.submit(job)
         try:
             return await job.done
         except asyncio.CancelledError:
             search.stop.set()
-            if not lane.withdraw(job):
-                self._short.withdraw(job)
+            if not pool.withdraw(job):
+                self._spare.withdraw(job)
             raise
         finally:
             self._stops.discard(search.stop)

@@ -8,10 +8,11 @@ import hashlib
 import hmac
 import re
 import secrets
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from inarow_service.api.errors import invalid_argument
-from inarow_service.matches.domain.errors import match_not_found
+from inarow_core import Side
+from inarow_service.matches.domain.errors import BadArgumentError, WrongSeatError, match_not_found
+from inarow_service.matches.domain.record import MatchRecord
 
 _SEAT_TOKEN = re.compile(r"[ -~]{22,256}")
 _REQUEST_ID = re.compile(r"[ -~]{1,128}")
@@ -30,6 +31,29 @@ class Receipt(NamedTuple):
     opening: bool = False  # the request takes a seat, so its retry names no match
 
 
+class SeatHolder(NamedTuple):
+    """A caller who has sent a seat token."""
+
+    token: str
+    token_hash: str
+
+    @classmethod
+    def of(cls, token: str) -> Self:
+        if not _SEAT_TOKEN.fullmatch(token):
+            raise BadArgumentError(
+                "seat_token",
+                "BAD_SEAT_TOKEN",
+                "send at least 128 random bits, as 22 to 256 printable ASCII characters.",
+            )
+        return cls(token, digest(token))
+
+    def side_in(self, match: MatchRecord) -> Side:
+        side = match.side_of(self.token_hash)
+        if side is None:
+            raise WrongSeatError("WRONG_SEAT_TOKEN", "seat_token: it holds no seat in this match.")
+        return side
+
+
 def digest(text: str) -> str:
     """128 bits of SHA-256. What is secret among the inputs is random, and needs no stretching."""
     return hashlib.sha256(text.encode()).hexdigest()[:32]
@@ -39,19 +63,9 @@ def new_id() -> str:
     return secrets.token_hex(16)
 
 
-def hash_seat_token(token: str) -> str:
-    if not _SEAT_TOKEN.fullmatch(token):
-        raise invalid_argument(
-            "seat_token",
-            "BAD_SEAT_TOKEN",
-            "send at least 128 random bits, as 22 to 256 printable ASCII characters.",
-        )
-    return digest(token)
-
-
 def receipt_for(token_hash: str, request_id: str, meaning: str, opening: bool = False) -> Receipt:
     if not _REQUEST_ID.fullmatch(request_id):
-        raise invalid_argument(
+        raise BadArgumentError(
             "request_id",
             "BAD_REQUEST_ID",
             "send 1 to 128 printable ASCII characters, new for each change.",
@@ -67,7 +81,7 @@ def invite_code(token: str, match_id: str) -> str:
 
 def hash_invite_code(code: str) -> str:
     if not 0 < len(code) <= _MAX_INVITE_TEXT:
-        raise invalid_argument(
+        raise BadArgumentError(
             "invite_code", "BAD_INVITE_CODE", "send the 16 characters from its maker."
         )
     return digest(code.upper().translate(_INVITE_SPELLING))
@@ -75,7 +89,7 @@ def hash_invite_code(code: str) -> str:
 
 def checked_match_id(match_id: str) -> str:
     if not match_id:
-        raise invalid_argument("match_id", "BAD_MATCH_ID", "it is missing; send Match.id.")
+        raise BadArgumentError("match_id", "BAD_MATCH_ID", "it is missing; send Match.id.")
     if not _PUBLIC_ID.fullmatch(match_id):
         raise match_not_found()
     return match_id
@@ -83,7 +97,7 @@ def checked_match_id(match_id: str) -> str:
 
 def checked_player_id(player_id: str) -> str:
     if not _PUBLIC_ID.fullmatch(player_id):
-        raise invalid_argument(
+        raise BadArgumentError(
             "player_id", "BAD_PLAYER_ID", "send a Seat.player_id, or else an id_token."
         )
     return player_id

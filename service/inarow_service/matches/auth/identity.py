@@ -14,12 +14,11 @@ from urllib.parse import urlsplit
 import jwt
 import structlog
 
-from inarow_service.api.errors import ServiceError
-from inarow_service.matches import StartupError
 from inarow_service.matches.auth.credentials import digest
-from inarow_service.matches.domain.errors import refusal
+from inarow_service.matches.domain.errors import MatchError, SignInError, UnavailableError
+from inarow_service.startup import StartupError
 
-# No "none", and no shared secrets: a public key would serve as one.
+# Not "none", and no HMAC: a forger could sign with the issuer's public key as the secret.
 ALGORITHMS = (
     *("RS256", "RS384", "RS512", "PS256", "PS384", "PS512"),
     *("ES256", "ES384", "ES512", "EdDSA"),
@@ -99,7 +98,9 @@ class Issuer:
         if key is not None and self._monotonic() - self._fetched_at <= KEYS_USABLE_FOR:
             return key
         if self._tried_at > self._fetched_at:
-            raise refusal("ISSUER_UNAVAILABLE", "The sign-in issuer cannot be reached; try again.")
+            raise UnavailableError(
+                "ISSUER_UNAVAILABLE", "The sign-in issuer cannot be reached; try again."
+            )
         raise _invalid("the issuer has no such key")
 
     def _find(self, key_id: str | None) -> dict[str, Any] | None:
@@ -118,8 +119,8 @@ class Issuer:
             self._fetching = None
 
 
-def _invalid(cause: str) -> ServiceError:
-    return refusal("ID_TOKEN_INVALID", f"id_token: {cause}; sign in again.")
+def _invalid(cause: str) -> MatchError:
+    return SignInError("ID_TOKEN_INVALID", f"id_token: {cause}; sign in again.")
 
 
 def _fetch_keys(issuer: str) -> list[dict[str, Any]]:

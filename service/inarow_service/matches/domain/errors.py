@@ -1,44 +1,49 @@
-"""Every reason for which a well-formed match call fails, with its status code."""
-
-from grpc import StatusCode
-
-from inarow_core import IllegalReason
-from inarow_service.api.errors import ServiceError
-
-_REASONS = {
-    StatusCode.NOT_FOUND: ("INVITE_NOT_FOUND", "MATCH_NOT_FOUND"),
-    StatusCode.PERMISSION_DENIED: ("WRONG_SEAT_TOKEN",),
-    StatusCode.UNAUTHENTICATED: ("ID_TOKEN_INVALID", "ID_TOKEN_REQUIRED"),
-    StatusCode.ABORTED: ("SEARCH_REPLACED", "STALE_POSITION"),
-    StatusCode.OUT_OF_RANGE: ("VERSION_AHEAD",),
-    StatusCode.FAILED_PRECONDITION: (
-        "DRAW_NEEDS_PERSON",
-        "DRAW_OFFER_LIMIT",
-        "DRAW_OFFER_STANDING",
-        "INVITE_EXPIRED",
-        "INVITE_USED",
-        "MATCH_NOT_FINISHED",
-        "MATCH_NOT_STARTED",
-        "MATCH_OVER",
-        "NO_DRAW_OFFER",
-        "NOTHING_TO_UNDO",
-        "SAME_PLAYER",
-        "SIGN_IN_DISABLED",
-        "UNDO_LIMIT",
-        "UNDO_NEEDS_AI",
-        *(f"ILLEGAL_REASON_{reason.name}" for reason in IllegalReason),
-    ),
-    StatusCode.RESOURCE_EXHAUSTED: ("TOO_MANY_MATCHES", "TOO_MANY_WAITING", "TOO_MANY_WATCHERS"),
-    StatusCode.UNAVAILABLE: ("ISSUER_UNAVAILABLE", "STORE_UNAVAILABLE"),
-}
-_CODES = {reason: code for code, reasons in _REASONS.items() for reason in reasons}
-_RETRY_AFTER = {StatusCode.RESOURCE_EXHAUSTED: 1.0}
+"""Why a call on a match is refused. `api.errors` gives each class its status code."""
 
 
-def refusal(reason: str, message: str) -> ServiceError:
-    code = _CODES[reason]
-    return ServiceError(code, reason, message, retry_after=_RETRY_AFTER.get(code))
+class MatchError(Exception):
+    """The rules, or the state of the match, forbid it. `reason` is promised to callers."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
 
 
-def match_not_found() -> ServiceError:
-    return refusal("MATCH_NOT_FOUND", "match_id: no such match; it may be past its retention.")
+class BadArgumentError(MatchError):
+    def __init__(self, field: str, reason: str, message: str) -> None:
+        super().__init__(reason, message)
+        self.field = field
+
+
+class NotFoundError(MatchError):
+    """There is no such match or invite."""
+
+
+class WrongSeatError(MatchError):
+    """The caller has no seat in the match."""
+
+
+class SignInError(MatchError):
+    """An ID token is missing or invalid."""
+
+
+class OvertakenError(MatchError):
+    """A later change or call came first."""
+
+
+class VersionAheadError(MatchError):
+    """The caller names a version that the match has not reached."""
+
+
+class CapacityError(MatchError):
+    """A limit of the server is reached for now."""
+
+
+class UnavailableError(MatchError):
+    """The store, the issuer or this server cannot serve now."""
+
+
+def match_not_found() -> NotFoundError:
+    return NotFoundError(
+        "MATCH_NOT_FOUND", "match_id: no such match; it may be past its retention."
+    )

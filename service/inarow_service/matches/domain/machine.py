@@ -7,15 +7,15 @@
        ▼                ▼                                                             ▼
            ABANDONED                                                  a new match, PLAYING
 
-Each step takes a record and the time, and returns the next version or raises a refusal. It reads no
-clock, draws no random number and does no I/O. A step that has nothing to do returns the very record
-it was given. Callers run `pass_time` first, so the other steps never meet a deadline in the past.
+Each step takes a record and the time, and returns the next version or raises a MatchError. A step
+that has nothing to do returns the very record it was given. Callers run `pass_time` first, so the
+other steps never meet a deadline in the past.
 """
 
 from dataclasses import dataclass
 
 from inarow_core import Cell, IllegalMoveError, Outcome, Position, Rules, Side
-from inarow_service.matches.domain.errors import refusal
+from inarow_service.matches.domain.errors import MatchError, OvertakenError, SignInError
 from inarow_service.matches.domain.record import EndReason, MatchRecord, Seat, Status, other
 
 MAX_DRAW_OFFERS = 3
@@ -89,7 +89,7 @@ class MatchMachine:
         if match.status is Status.WAITING or match.against_ai:
             return _abandon(match, now)
         if match.deadline < up_since:
-            # A server that was up at the deadline would have acted on it, so none was.
+            # No server acted on the deadline, so all were down and the player could not move.
             return self._begin_turn(_next_version(match, now), now)
         assert match.position.to_move is not None
         return _finish(match, _WIN_FOR[other(match.position.to_move)], EndReason.TIME, now)
@@ -99,14 +99,16 @@ class MatchMachine:
         if match.side_of(guest.token_hash) is not None:
             return match
         if match.status is Status.ABANDONED:
-            raise refusal("INVITE_EXPIRED", "invite_code: it has expired or was withdrawn.")
+            raise MatchError("INVITE_EXPIRED", "invite_code: it has expired or was withdrawn.")
         if match.status is not Status.WAITING:
-            raise refusal("INVITE_USED", "invite_code: someone has used it; ask for a new one.")
+            raise MatchError("INVITE_USED", "invite_code: someone has used it; ask for a new one.")
         side = Side.FIRST if match.first.token_hash is None else Side.SECOND
         if match.rated and guest.player_id is None:
-            raise refusal("ID_TOKEN_REQUIRED", "id_token: this match is rated; sign in to join.")
+            raise SignInError(
+                "ID_TOKEN_REQUIRED", "id_token: this match is rated; sign in to join."
+            )
         if match.rated and guest.player_id == match.seat(other(side)).player_id:
-            raise refusal("SAME_PLAYER", "id_token: a rated match needs two different players.")
+            raise MatchError("SAME_PLAYER", "id_token: a rated match needs two different players.")
         seated = match.with_seat(side, guest)._replace(status=Status.PLAYING)
         return self._begin_turn(_next_version(seated, now), now)
 
@@ -116,12 +118,12 @@ class MatchMachine:
         _require_started(match)
         _require_current(match, ply, undo_count)
         if match.status is not Status.PLAYING:
-            raise refusal("ILLEGAL_REASON_GAME_OVER", "move: the match is over.")
+            raise MatchError("ILLEGAL_REASON_GAME_OVER", "move: the match is over.")
         try:
             position = match.position.play(cell, side)
         except IllegalMoveError as error:
             assert error.illegal is not None
-            raise refusal(f"ILLEGAL_REASON_{error.illegal.name}", str(error)) from None
+            raise MatchError(f"ILLEGAL_REASON_{error.illegal.name}", str(error)) from None
         if position.outcome is not Outcome.ONGOING:
             reason = EndReason.FULL_BOARD if position.outcome is Outcome.DRAW else EndReason.LINE
             return _finish(match._replace(position=position), position.outcome, reason, now)
@@ -137,16 +139,16 @@ class MatchMachine:
         self, match: MatchRecord, side: Side, ply: int, undo_count: int, now: int
     ) -> MatchRecord:
         if not match.against_ai:
-            raise refusal("UNDO_NEEDS_AI", "A move can be taken back only against the AI.")
+            raise MatchError("UNDO_NEEDS_AI", "A move can be taken back only against the AI.")
         _require_current(match, ply, undo_count)
         if match.is_final or match.end_reason is EndReason.RESIGNATION:
-            raise refusal("MATCH_OVER", "The match is over for good; start another.")
+            raise MatchError("MATCH_OVER", "The match is over for good; start another.")
         if match.undo_count >= MAX_UNDOS:
-            raise refusal("UNDO_LIMIT", f"A game allows {MAX_UNDOS} undos.")
+            raise MatchError("UNDO_LIMIT", f"A game allows {MAX_UNDOS} undos.")
         moved_last = Side.FIRST if ply % 2 else Side.SECOND
         kept = ply - (1 if moved_last is side else 2)
         if kept < 0:
-            raise refusal("NOTHING_TO_UNDO", "You have made no move yet.")
+            raise MatchError("NOTHING_TO_UNDO", "You have made no move yet.")
         assert match.position.history is not None
         undone = match._replace(
             status=Status.PLAYING,
@@ -166,21 +168,23 @@ class MatchMachine:
     def offer_draw(self, match: MatchRecord, side: Side, now: int) -> MatchRecord:
         _require_playing(match)
         if match.against_ai:
-            raise refusal("DRAW_NEEDS_PERSON", "The AI takes no draw offers; play on or resign.")
+            raise MatchError("DRAW_NEEDS_PERSON", "The AI takes no draw offers; play on or resign.")
         if match.draw_offered_by is other(side):
             return _finish(match, Outcome.DRAW, EndReason.AGREEMENT, now)
         if match.draw_offered_by is side:
-            raise refusal("DRAW_OFFER_STANDING", "Your last offer still stands.")
+            raise MatchError("DRAW_OFFER_STANDING", "Your last offer still stands.")
         seat = match.seat(side)
         if seat.draw_offers >= MAX_DRAW_OFFERS:
-            raise refusal("DRAW_OFFER_LIMIT", f"A player may offer {MAX_DRAW_OFFERS} draws a game.")
+            raise MatchError(
+                "DRAW_OFFER_LIMIT", f"A player may offer {MAX_DRAW_OFFERS} draws a game."
+            )
         offered = match.with_seat(side, seat._replace(draw_offers=seat.draw_offers + 1))
         return _next_version(offered._replace(draw_offered_by=side), now)
 
     def answer_draw(self, match: MatchRecord, side: Side, accept: bool, now: int) -> MatchRecord:
         _require_playing(match)
         if match.draw_offered_by is not other(side):
-            raise refusal("NO_DRAW_OFFER", "The other player has no draw offer standing.")
+            raise MatchError("NO_DRAW_OFFER", "The other player has no draw offer standing.")
         if accept:
             return _finish(match, Outcome.DRAW, EndReason.AGREEMENT, now)
         return _next_version(match._replace(draw_offered_by=None), now)
@@ -188,7 +192,7 @@ class MatchMachine:
     def rematch(self, match: MatchRecord, side: Side, next_id: str, now: int) -> MatchRecord:
         """If this names `next_id` as the next match, the caller creates its `successor`."""
         if match.status is not Status.FINISHED:
-            raise refusal("MATCH_NOT_FINISHED", "Only a match with a result can have a rematch.")
+            raise MatchError("MATCH_NOT_FINISHED", "Only a match with a result can have a rematch.")
         if match.next_match_id is not None:
             return match
         asked = match.with_seat(side, match.seat(side)._replace(wants_rematch=True))
@@ -230,18 +234,18 @@ def _without_rematch_requests(match: MatchRecord) -> MatchRecord:
 
 def _require_started(match: MatchRecord) -> None:
     if match.status is Status.WAITING:
-        raise refusal("MATCH_NOT_STARTED", "The other seat is empty; wait until a friend joins.")
+        raise MatchError("MATCH_NOT_STARTED", "The other seat is empty; wait until a friend joins.")
 
 
 def _require_playing(match: MatchRecord) -> None:
     _require_started(match)
     if match.status is not Status.PLAYING:
-        raise refusal("MATCH_OVER", "The match is over.")
+        raise MatchError("MATCH_OVER", "The match is over.")
 
 
 def _require_current(match: MatchRecord, ply: int, undo_count: int) -> None:
     if ply != match.position.ply or undo_count != match.undo_count:
-        raise refusal(
+        raise OvertakenError(
             "STALE_POSITION",
             f"ply, undo_count: the match is at {match.position.ply}, {match.undo_count}, "
             f"not {ply}, {undo_count}; read it again.",

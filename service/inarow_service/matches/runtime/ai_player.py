@@ -5,39 +5,22 @@ moved. So a turn that is dropped here, by a restart or a database outage, is onl
 """
 
 import asyncio
-import math
 from collections import defaultdict
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import structlog
-from google.protobuf.duration_pb2 import Duration
-from grpc import StatusCode
 
-from inarow.v1 import engine_pb2
-from inarow_core import Cell, Level
-from inarow_service.api.call import Call, InternalCall
-from inarow_service.api.conversion.requests import cell_from_proto
-from inarow_service.api.conversion.states import state_to_proto, wire_enum
-from inarow_service.api.errors import ServiceError
+from inarow_core import Cell, Level, Position
+from inarow_service.api.errors import QueueFullError
+from inarow_service.engine.searches import Searches
+from inarow_service.matches.domain.errors import MatchError
 from inarow_service.matches.domain.record import MatchRecord
-from inarow_service.matches.runtime.coordinator import Keeper
-from inarow_service.matches.views import Snapshot
+from inarow_service.matches.runtime.coordinator import Coordinator
 
 _SHORTEST_PAUSE = 0.05
 _LONGEST_PAUSE = 1.0
 
 _log = structlog.get_logger()
-
-
-class MoveChooser(Protocol):
-    """What matches need of the engine's service."""
-
-    @property
-    def workers(self) -> int: ...
-
-    async def best_move(
-        self, request: engine_pb2.BestMoveRequest, call: Call
-    ) -> engine_pb2.BestMoveResponse: ...
 
 
 class _Turn(NamedTuple):
@@ -46,15 +29,14 @@ class _Turn(NamedTuple):
 
 
 class AiPlayer:
-    def __init__(self, keeper: Keeper, engine: MoveChooser, move_time: float) -> None:
-        self._keeper = keeper
-        self._engine = engine
-        self._move_time = Duration()
-        self._move_time.FromNanoseconds(math.ceil(move_time * 1e9))
+    def __init__(self, coordinator: Coordinator, searches: Searches, move_time: float) -> None:
+        self._coordinator = coordinator
+        self._searches = searches
+        self._move_time = move_time
         # A search's time limit includes its wait in the engine's queue, so turns wait here, where
         # it costs no strength. Each level waits apart, so that quick ones are not held up.
         self._slots = defaultdict[Level, asyncio.Semaphore](
-            lambda: asyncio.Semaphore(engine.workers)
+            lambda: asyncio.Semaphore(searches.workers)
         )
         self._turns: dict[str, _Turn] = {}
         self._closing = False
@@ -62,9 +44,8 @@ class AiPlayer:
     def is_thinking(self, match_id: str) -> bool:
         return match_id in self._turns
 
-    def consider(self, snapshot: Snapshot) -> None:
+    def consider(self, match: MatchRecord) -> None:
         """Starts on the AI's turn, and drops one that an undo or a resignation has overtaken."""
-        match = snapshot.record
         if (turn := self._turns.get(match.id)) is not None:
             if turn.version >= match.version:
                 return
@@ -86,14 +67,14 @@ class AiPlayer:
         assert level is not None
         try:
             async with self._slots[level]:
-                cell = await self._choose(match, level)
-            await self._keeper.change(
+                cell = await self._choose(match.position, level)
+            await self._coordinator.change(
                 match.id,
-                lambda latest, now: self._keeper.machine.move(
+                lambda latest, now: self._coordinator.machine.move(
                     latest, side, cell, ply, match.undo_count, now
                 ),
             )
-        except ServiceError as error:
+        except MatchError as error:
             # Mostly the match has moved on, or the store is down, which is logged already.
             _log.debug("AI turn dropped", match_id=match.id, reason=error.reason)
         except Exception:
@@ -103,19 +84,11 @@ class AiPlayer:
             if turn is not None and turn.version == match.version:
                 del self._turns[match.id]
 
-    async def _choose(self, match: MatchRecord, level: Level) -> Cell:
-        request = engine_pb2.BestMoveRequest(
-            position=state_to_proto(match.position).position,
-            level=wire_enum(level),
-            time_limit=self._move_time,
-        )
+    async def _choose(self, position: Position, level: Level) -> Cell:
         while True:
             try:
-                response = await self._engine.best_move(request, InternalCall())
-            except ServiceError as error:
-                if error.code is not StatusCode.RESOURCE_EXHAUSTED:
-                    raise
+                found = await self._searches.best_move(position, self._move_time, level=level)
+                return found.answer.move
+            except QueueFullError as error:
                 pause = min(max(error.retry_after or 0, _SHORTEST_PAUSE), _LONGEST_PAUSE)
                 await asyncio.sleep(pause)
-            else:
-                return cell_from_proto(response.move)

@@ -1,4 +1,4 @@
-"""Makes changes to matches: decides with the rules, commits, and then tells whoever follows."""
+"""The one way a match changes: decide with the rules, commit, then tell the subscribers."""
 
 import asyncio
 import time
@@ -6,14 +6,13 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import TypeAlias
 
-from inarow_service.api.errors import ServiceError
 from inarow_service.matches.auth.credentials import Receipt
+from inarow_service.matches.domain.errors import MatchError
 from inarow_service.matches.domain.machine import MatchMachine
 from inarow_service.matches.domain.record import MatchRecord, Status
 from inarow_service.matches.runtime.metrics import MatchMetrics
 from inarow_service.matches.store.database import Database, T, Transaction
 from inarow_service.matches.store.match_table import ConflictError, MatchTable
-from inarow_service.matches.views import Snapshot
 
 CACHED_MATCHES = 10_000
 
@@ -21,7 +20,7 @@ CACHED_MATCHES = 10_000
 Step: TypeAlias = Callable[[MatchRecord, int], MatchRecord]
 
 
-class Keeper:
+class Coordinator:
     def __init__(
         self, database: Database, table: MatchTable, machine: MatchMachine, metrics: MatchMetrics
     ) -> None:
@@ -30,15 +29,15 @@ class Keeper:
         self.machine = machine
         self.metrics = metrics
         # Told of each version that this process has committed.
-        self.followers: list[Callable[[Snapshot], None]] = []
-        # A guess at the latest version of open matches, which saves most changes a read.
+        self.subscribers: list[Callable[[MatchRecord], None]] = []
+        # The last version seen of each open match, perhaps stale. It saves most changes a read.
         self._recent: OrderedDict[str, MatchRecord] = OrderedDict()
 
-    async def read(self, match_id: str) -> Snapshot:
-        return Snapshot(await self.database.run(self.table.latest(match_id)))
+    async def read(self, match_id: str) -> MatchRecord:
+        return await self.database.run(self.table.latest(match_id))
 
-    async def create(self, match: MatchRecord, receipt: Receipt) -> Snapshot:
-        def created(stored: MatchRecord) -> Snapshot:
+    async def create(self, match: MatchRecord, receipt: Receipt) -> MatchRecord:
+        def created(stored: MatchRecord) -> MatchRecord:
             if stored.status is Status.PLAYING:
                 self.metrics.count_start("ai")
             return self.announce(stored)
@@ -48,80 +47,81 @@ class Keeper:
                 return await self.commit(self.table.insert(match, [receipt]), created)
             except ConflictError:
                 if answer := await self.database.run(self.table.first_answer(receipt)):
-                    return Snapshot(answer)
+                    return answer
 
-    async def change(self, match_id: str, step: Step, receipt: Receipt | None = None) -> Snapshot:
+    async def change(
+        self, match_id: str, step: Step, receipt: Receipt | None = None
+    ) -> MatchRecord:
         """Applies a step to the latest version, once, however often the request is retried.
 
-        A change decided on a stale guess fails to commit. A refusal has no such check, so it
-        stands only when it was decided on a version just read.
+        The cached version is tried first, which is safe because a change to a stale version fails
+        to commit. A refusal commits nothing, so it counts only on a version fresh from the store.
         """
-        if (guess := self._recent.get(match_id)) is not None:
+        if (cached := self._recent.get(match_id)) is not None:
             now = self.database.now()
-            if guess.deadline is None or now < guess.deadline:
+            if cached.deadline is None or now < cached.deadline:
                 try:
-                    after = step(guess, now)
-                except ServiceError:
-                    after = guess
-                if after is not guess and (saved := await self._save(guess, after, receipt)):
+                    after = step(cached, now)
+                except MatchError:
+                    after = cached
+                if after is not cached and (saved := await self._save(cached, after, receipt)):
                     return saved
         while True:
             match, answer = await self.database.run(self._latest_and_answer(match_id, receipt))
             if answer is not None:
-                return Snapshot(answer)
+                return answer
             now = self.database.now()
             timed = self.machine.pass_time(match, now, self.database.up_since or now + 1)
             if timed is not match:
                 await self._save(match, timed, None)
             elif (after := step(match, now)) is match:
-                return Snapshot(match)
+                return match
             elif saved := await self._save(match, after, receipt):
                 return saved
 
     def commit(
-        self, transaction: Transaction[T], then: Callable[[T], Snapshot]
-    ) -> asyncio.Future[Snapshot]:
+        self, transaction: Transaction[T], then: Callable[[T], MatchRecord]
+    ) -> asyncio.Future[MatchRecord]:
         """Calls `then` once the transaction is durable, even if the caller has left by then."""
-        answer: asyncio.Future[Snapshot] = asyncio.get_running_loop().create_future()
+        answer: asyncio.Future[MatchRecord] = asyncio.get_running_loop().create_future()
         began = time.perf_counter()
 
         def finish(committed: asyncio.Future[T]) -> None:
             try:
                 value = committed.result()
                 self.metrics.commit_duration.observe(time.perf_counter() - began)
-                snapshot = then(value)
+                match = then(value)
             except Exception as error:
                 if not answer.cancelled():
                     answer.set_exception(error)
             else:
                 if not answer.cancelled():
-                    answer.set_result(snapshot)
+                    answer.set_result(match)
 
         self.database.run(transaction).add_done_callback(finish)
         return answer
 
-    def announce(self, match: MatchRecord) -> Snapshot:
+    def announce(self, match: MatchRecord) -> MatchRecord:
         """Passes on a version that has been committed."""
         self._recent.pop(match.id, None)
         if match.is_open:
             self._recent[match.id] = match
             if len(self._recent) > CACHED_MATCHES:
                 self._recent.popitem(last=False)
-        snapshot = Snapshot(match)
-        for follower in self.followers:
-            follower(snapshot)
-        return snapshot
+        for subscriber in self.subscribers:
+            subscriber(match)
+        return match
 
     def forget_older(self, match_id: str, version: int) -> None:
-        if (guess := self._recent.get(match_id)) is not None and guess.version < version:
+        if (cached := self._recent.get(match_id)) is not None and cached.version < version:
             del self._recent[match_id]
 
     async def _save(
         self, before: MatchRecord, after: MatchRecord, receipt: Receipt | None
-    ) -> Snapshot | None:
+    ) -> MatchRecord | None:
         """None if another change came first."""
 
-        def saved(stored: list[MatchRecord]) -> Snapshot:
+        def saved(stored: list[MatchRecord]) -> MatchRecord:
             self.metrics.count_change(before, stored[0])
             for successor in stored[1:]:
                 self.announce(successor)

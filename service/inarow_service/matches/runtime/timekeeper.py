@@ -8,14 +8,13 @@ from collections.abc import Awaitable, Callable
 
 import structlog
 
-from inarow_service.api.errors import ServiceError
-from inarow_service.matches.domain.record import Status
+from inarow_service.matches.domain.errors import MatchError
+from inarow_service.matches.domain.record import MatchRecord, Status
 from inarow_service.matches.runtime.ai_player import AiPlayer
 from inarow_service.matches.runtime.alarm import Alarm
-from inarow_service.matches.runtime.coordinator import Keeper, leave_unchanged
-from inarow_service.matches.runtime.watching import Gallery
+from inarow_service.matches.runtime.coordinator import Coordinator, leave_unchanged
+from inarow_service.matches.runtime.watching import WatchHub
 from inarow_service.matches.store.ticket_table import TicketTable
-from inarow_service.matches.views import Snapshot
 
 # Another replica's new deadline is seen within this time.
 _LONGEST_SLEEP_MS = 500
@@ -29,12 +28,12 @@ _log = structlog.get_logger()
 
 class Timekeeper:
     def __init__(
-        self, keeper: Keeper, ai: AiPlayer, gallery: Gallery, retention: dict[Status, int]
+        self, coordinator: Coordinator, ai: AiPlayer, hub: WatchHub, retention: dict[Status, int]
     ) -> None:
-        self._keeper = keeper
-        self._database = keeper.database
+        self._coordinator = coordinator
+        self._database = coordinator.database
         self._ai = ai
-        self._gallery = gallery
+        self._hub = hub
         self._retention = retention
         self._purge_interval = min(
             max(min(retention.values()) // 2, _LONGEST_SLEEP_MS), _LONGEST_PURGE_INTERVAL_MS
@@ -54,21 +53,21 @@ class Timekeeper:
             task.cancel()
         await asyncio.wait(self._tasks)
 
-    def notice(self, snapshot: Snapshot) -> None:
+    def notice(self, match: MatchRecord) -> None:
         """Wakes early for a deadline that falls within the present sleep."""
-        deadline = snapshot.record.deadline
+        deadline = match.deadline
         if deadline is not None and deadline < self._wake_at:
             self._alarm.ring()
 
     async def _act_on_due(self) -> int:
         self._wake_at = self._database.now() + _LONGEST_SLEEP_MS
-        next_due, open_matches = await self._database.run(self._keeper.table.outlook())
-        self._keeper.metrics.open_matches.set(open_matches)
+        next_due, open_matches = await self._database.run(self._coordinator.table.outlook())
+        self._coordinator.metrics.open_matches.set(open_matches)
         now = self._database.now()
         if next_due is None or next_due > now:
             self._wake_at = min(self._wake_at, next_due or self._wake_at)
             return self._wake_at - now
-        due = await self._database.run(self._keeper.table.claim_due(now, _DUE_A_ROUND))
+        due = await self._database.run(self._coordinator.table.claim_due(now, _DUE_A_ROUND))
         await asyncio.gather(*map(self._attend_to, due))
         return 0
 
@@ -76,8 +75,8 @@ class Timekeeper:
         if self._ai.is_thinking(match_id):
             return
         try:
-            self._ai.consider(await self._keeper.change(match_id, leave_unchanged))
-        except ServiceError:
+            self._ai.consider(await self._coordinator.change(match_id, leave_unchanged))
+        except MatchError:
             pass  # it is gone, or the store is down and it will fall due again
         except Exception:
             _log.exception("cannot attend to a match", match_id=match_id)
@@ -86,14 +85,14 @@ class Timekeeper:
         now = self._database.now()
         more = False
         for status, span in self._retention.items():
-            purge = self._keeper.table.purge(status, now - span, _PURGED_A_ROUND)
+            purge = self._coordinator.table.purge(status, now - span, _PURGED_A_ROUND)
             purged = await self._database.run(purge)
             more |= len(purged) == _PURGED_A_ROUND
             for match_id in purged:
-                self._gallery.doubt(match_id)
+                self._hub.recheck(match_id)
         if more:
             return 0
-        await self._database.run(TicketTable(self._keeper.table).purge(now))
+        await self._database.run(TicketTable(self._coordinator.table).purge(now))
         return self._purge_interval
 
 
@@ -103,7 +102,7 @@ async def _repeat(round_of_work: Callable[[], Awaitable[int]], alarm: Alarm) -> 
         pause = _LONGEST_SLEEP_MS
         try:
             pause = await round_of_work()
-        except ServiceError:
+        except MatchError:
             pass  # the store has logged its outage
         except Exception:
             _log.exception("timekeeping failed")

@@ -1,151 +1,157 @@
 """Match streams.
 
-A watcher is only a version number. One that keeps up is handed the change that this process has
-just committed. One that is further behind, or whose match changed on another replica, reads on from
-the store's log. So nothing queues for a slow watcher, and none misses a change.
+All that is kept for a watcher is the last version it was sent. One that keeps up is handed the
+change that this process has just committed. One that is further behind, or whose match changed on
+another replica, reads on from the store. So nothing queues for a slow watcher, and none misses a
+change.
 """
 
 import asyncio
 from collections.abc import AsyncGenerator
 
 from inarow_service.api.errors import shutting_down
-from inarow_service.matches.domain.errors import refusal
+from inarow_service.matches.auth.credentials import SeatHolder
+from inarow_service.matches.domain.errors import CapacityError, VersionAheadError
+from inarow_service.matches.domain.record import MatchRecord
 from inarow_service.matches.runtime.alarm import Alarm
-from inarow_service.matches.runtime.coordinator import Keeper
-from inarow_service.matches.views import Snapshot, Viewer
+from inarow_service.matches.runtime.coordinator import Coordinator
 
 _CHANGES_A_READ = 16
 
 
-class _Audience:
+class _WatchedMatch:
     """The watchers of one match."""
 
-    __slots__ = ("alarms", "doubts", "latest", "reads", "version")
+    __slots__ = ("alarms", "latest", "reads", "rechecks", "version")
 
     def __init__(self) -> None:
         self.alarms: set[Alarm] = set()
-        self.latest: Snapshot | None = None
-        self.version = 0  # the highest heard of
-        self.doubts = 0  # grows whenever news may have been missed
-        self.reads: dict[tuple[int, int, int], asyncio.Task[list[Snapshot]]] = {}
+        self.latest: MatchRecord | None = None
+        self.version = 0  # the highest known to be in the store
+        self.rechecks = 0  # grows whenever a notification may have been missed
+        self.reads: dict[tuple[int, int, int], asyncio.Task[list[MatchRecord]]] = {}
 
     def wake(self) -> None:
         for alarm in self.alarms:
             alarm.ring()
 
 
-class Gallery:
-    def __init__(self, keeper: Keeper, max_watchers: int, heartbeat: float) -> None:
-        self._keeper = keeper
+class WatchHub:
+    def __init__(self, coordinator: Coordinator, max_watchers: int, heartbeat: float) -> None:
+        self._coordinator = coordinator
         self._max_watchers = max_watchers
         self._heartbeat = heartbeat
-        self._audiences: dict[str, _Audience] = {}
+        self._watched: dict[str, _WatchedMatch] = {}
         self._closing = False
         self.watchers = 0
 
-    def show(self, snapshot: Snapshot) -> None:
-        record = snapshot.record
-        audience = self._audiences.get(record.id)
-        if audience is not None and record.version >= audience.version:
-            audience.latest, audience.version = snapshot, record.version
-            audience.wake()
+    def publish(self, match: MatchRecord) -> None:
+        """Hands on a version that this process has committed."""
+        watched = self._watched.get(match.id)
+        if watched is not None and match.version >= watched.version:
+            watched.latest, watched.version = match, match.version
+            watched.wake()
 
-    def hear_of(self, match_id: str, version: int) -> None:
-        audience = self._audiences.get(match_id)
-        if audience is not None and version > audience.version:
-            audience.version = version
-            audience.wake()
+    def note_version(self, match_id: str, version: int) -> None:
+        """Another replica has committed this version, which the watchers must read."""
+        watched = self._watched.get(match_id)
+        if watched is not None and version > watched.version:
+            watched.version = version
+            watched.wake()
 
-    def doubt(self, match_id: str | None = None) -> None:
+    def recheck(self, match_id: str | None = None) -> None:
         """Makes the watchers of one match, or of all, ask the store."""
-        for key in self._audiences if match_id is None else (match_id,):
-            if (audience := self._audiences.get(key)) is not None:
-                audience.doubts += 1
-                audience.wake()
+        for key in self._watched if match_id is None else (match_id,):
+            if (watched := self._watched.get(key)) is not None:
+                watched.rechecks += 1
+                watched.wake()
 
     def close(self) -> None:
         self._closing = True
-        for audience in self._audiences.values():
-            audience.wake()
+        for watched in self._watched.values():
+            watched.wake()
 
     async def watch(
-        self, match_id: str, viewer: Viewer | None, after_version: int | None
-    ) -> AsyncGenerator[Snapshot | None]:
+        self, match_id: str, holder: SeatHolder | None, after_version: int | None
+    ) -> AsyncGenerator[MatchRecord | None]:
         """Yields None for a heartbeat."""
         if self.watchers >= self._max_watchers:
-            raise refusal(
+            raise CapacityError(
                 "TOO_MANY_WATCHERS", f"This server's limit of {self._max_watchers} is reached."
             )
         # Listen before the first read, so that no change falls between the two.
         alarm = Alarm()
-        audience = self._audiences.setdefault(match_id, _Audience())
-        audience.alarms.add(alarm)
+        watched = self._watched.setdefault(match_id, _WatchedMatch())
+        watched.alarms.add(alarm)
         self.watchers += 1
         try:
-            doubts = audience.doubts
-            snapshot = await self._keeper.read(match_id)
-            seen = _starting_version(snapshot, viewer, after_version)
-            audience.version = max(audience.version, snapshot.record.version)
-            if seen == snapshot.record.version:
-                yield snapshot if after_version is None else None
-                if snapshot.record.is_final:
+            rechecks = watched.rechecks
+            match = await self._coordinator.read(match_id)
+            seen = _starting_version(match, holder, after_version)
+            watched.version = max(watched.version, match.version)
+            if seen == match.version:
+                yield match if after_version is None else None
+                if match.is_final:
                     return
             while not self._closing:
-                latest = audience.latest
-                if latest is not None and latest.record.version == seen + 1:
+                latest = watched.latest
+                if latest is not None and latest.version == seen + 1:
                     changes = [latest]
-                elif audience.version > seen or audience.doubts != doubts:
-                    doubts = audience.doubts
-                    changes = await self._read_after(match_id, audience, seen)
+                elif watched.version > seen or watched.rechecks != rechecks:
+                    rechecks = watched.rechecks
+                    changes = await self._read_after(match_id, watched, seen)
                     if len(changes) == _CHANGES_A_READ:
-                        doubts = -1  # there may be more that nobody announced
-                    elif not changes and audience.version > seen:
-                        # News of a version that the store lacks must not make this loop spin.
+                        rechecks = -1  # a full page, so read again
+                    elif not changes and watched.version > seen:
+                        # Notice of a version that the store lacks must not make this loop spin.
                         await alarm.sleep(self._heartbeat)
                 else:
                     if not await alarm.sleep(self._heartbeat):
                         yield None
                     continue
-                for snapshot in changes:
-                    yield snapshot
-                    if snapshot.record.is_final:
+                for match in changes:
+                    yield match
+                    if match.is_final:
                         return
-                    seen = snapshot.record.version
+                    seen = match.version
             raise shutting_down()
         finally:
             self.watchers -= 1
-            audience.alarms.remove(alarm)
-            if not audience.alarms:
-                del self._audiences[match_id]
+            watched.alarms.remove(alarm)
+            if not watched.alarms:
+                del self._watched[match_id]
 
-    async def _read_after(self, match_id: str, audience: _Audience, seen: int) -> list[Snapshot]:
-        """Watchers who ask the same, having heard the same news, share one read."""
-        key = (seen, audience.version, audience.doubts)
+    async def _read_after(
+        self, match_id: str, watched: _WatchedMatch, seen: int
+    ) -> list[MatchRecord]:
+        """Watchers at the same version share one read, unless a notification came between."""
+        key = (seen, watched.version, watched.rechecks)
 
-        async def read() -> list[Snapshot]:
-            transaction = self._keeper.table.since(match_id, seen, _CHANGES_A_READ)
-            return [Snapshot(record) for record in await self._keeper.database.run(transaction)]
+        async def read() -> list[MatchRecord]:
+            transaction = self._coordinator.table.since(match_id, seen, _CHANGES_A_READ)
+            return await self._coordinator.database.run(transaction)
 
-        def forget(task: asyncio.Task[list[Snapshot]]) -> None:
-            del audience.reads[key]
+        def forget(task: asyncio.Task[list[MatchRecord]]) -> None:
+            del watched.reads[key]
             if not task.cancelled():
-                task.exception()  # its askers may all have left
+                task.exception()  # or asyncio logs it, if every watcher has left
 
-        if key not in audience.reads:
-            audience.reads[key] = asyncio.create_task(read())
-            audience.reads[key].add_done_callback(forget)
-        return await asyncio.shield(audience.reads[key])
+        if key not in watched.reads:
+            watched.reads[key] = asyncio.create_task(read())
+            watched.reads[key].add_done_callback(forget)
+        return await asyncio.shield(watched.reads[key])
 
 
-def _starting_version(snapshot: Snapshot, viewer: Viewer | None, after_version: int | None) -> int:
-    record = snapshot.record
-    if viewer is not None:
-        viewer.side_in(record)
+def _starting_version(
+    match: MatchRecord, holder: SeatHolder | None, after_version: int | None
+) -> int:
+    if holder is not None:
+        holder.side_in(match)
     if after_version is None:
-        return record.version
-    if after_version > record.version:
-        raise refusal(
+        return match.version
+    if after_version > match.version:
+        raise VersionAheadError(
             "VERSION_AHEAD",
-            f"after_version: the match is only at version {record.version}; leave it out.",
+            f"after_version: the match is only at version {match.version}; leave it out.",
         )
     return after_version

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from inarow_service.matches import StartupError
 from inarow_service.matches.settings import POSTGRES_SCHEMES
 from inarow_service.matches.store.database import Database
+from inarow_service.startup import StartupError
 
 # Another kind of URL, or libpq's "key=value" form. Either can hold a password, so it must be
 # neither quoted nor made the name of a file.

@@ -13,8 +13,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import structlog
 
-from inarow_service.api.errors import ServiceError
-from inarow_service.matches.domain.errors import refusal
+from inarow_service.matches.domain.errors import MatchError, UnavailableError
 
 T = TypeVar("T")
 
@@ -51,8 +50,8 @@ class Listener(Protocol):
 
     def ticket_removed(self, ticket_id: str) -> None: ...
 
-    def lost_track(self) -> None:
-        """Any news may have been missed."""
+    def notifications_lost(self) -> None:
+        """The connection broke, so any change may have gone unreported."""
 
 
 class Database(ABC):
@@ -98,7 +97,7 @@ class Database(ABC):
             _log.warning("match store unavailable", cause=cause)
 
 
-def store_unavailable() -> ServiceError:
-    return refusal(
+def store_unavailable() -> MatchError:
+    return UnavailableError(
         "STORE_UNAVAILABLE", "The match database is unavailable; retry with the same request_id."
     )

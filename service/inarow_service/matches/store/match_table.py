@@ -8,9 +8,13 @@ the queue, a match, ratings, receipts of a new match, the totals.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from inarow_service.api.errors import invalid_argument
 from inarow_service.matches.auth.credentials import Receipt
-from inarow_service.matches.domain.errors import match_not_found, refusal
+from inarow_service.matches.domain.errors import (
+    BadArgumentError,
+    CapacityError,
+    NotFoundError,
+    match_not_found,
+)
 from inarow_service.matches.domain.record import MatchRecord, Status
 from inarow_service.matches.store import ratings
 from inarow_service.matches.store.codec import decode, encode
@@ -45,7 +49,7 @@ class MatchTable:
             (self.max_open,),
         )
         if not counted.changed:
-            raise refusal(
+            raise CapacityError(
                 "TOO_MANY_MATCHES", f"The limit of {self.max_open} open matches is reached."
             )
         return match
@@ -121,7 +125,9 @@ class MatchTable:
     def invited_to(self, invite_hash: str) -> Transaction[str]:
         result = yield "SELECT id FROM inarow_matches WHERE invite_hash = ?", (invite_hash,)
         if not result.rows:
-            raise refusal("INVITE_NOT_FOUND", "invite_code: no match has it; check it for typos.")
+            raise NotFoundError(
+                "INVITE_NOT_FOUND", "invite_code: no match has it; check it for typos."
+            )
         return str(result.rows[0][0])
 
     def first_answer(
@@ -186,7 +192,7 @@ class MatchTable:
 
 def require_same_request(receipt: Receipt, first_fingerprint: str) -> None:
     if receipt.fingerprint != first_fingerprint:
-        raise invalid_argument(
+        raise BadArgumentError(
             "request_id",
             "REQUEST_ID_REUSED",
             "this seat used it for another request; make a new one for each change.",

@@ -14,7 +14,6 @@ from psycopg import AsyncConnection
 from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import AsyncConnectionPool
 
-from inarow_service.matches import StartupError
 from inarow_service.matches.store.database import (
     Database,
     Dialect,
@@ -24,6 +23,7 @@ from inarow_service.matches.store.database import (
     store_unavailable,
 )
 from inarow_service.matches.store.schema import NOTIFY_CHANNEL, migrate
+from inarow_service.startup import StartupError
 
 POOL_SIZE = 8
 TIMEOUT = 5.0
@@ -150,7 +150,7 @@ class PostgresDatabase(Database):
         finally:
             was_connected, self._pool, self.up_since = self._pool is not None, None, None
             if was_connected and self.listener is not None:
-                self.listener.lost_track()
+                self.listener.notifications_lost()
             await connection.close()
             await pool.close()
 

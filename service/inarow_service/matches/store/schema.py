@@ -10,8 +10,8 @@ inarow_totals     the number of open matches, so that the limit costs no scan
 
 from collections.abc import Mapping, Sequence
 
-from inarow_service.matches import StartupError
 from inarow_service.matches.store.database import Dialect, Transaction
+from inarow_service.startup import StartupError
 
 NOTIFY_CHANNEL = "inarow"
 

@@ -3,8 +3,10 @@
 Transactions that arrive while the disk is busy wait, and then run as one batch, with one sync for
 all. Nobody hears a result, even of a read, before that sync.
 
-A savepoint for each would copy every page that it touches, and few fail after writing. So they
-share one, and such a failure rolls back to it and repeats the writes of those that went before.
+A transaction that fails must not take its batch with it. A savepoint for each would copy every
+page that it touches, and few fail after writing. So they share one, and such a failure rolls back
+to it and repeats the writes of those that went before. That stores a move in 29 µs of CPU time
+instead of 38 (`python -m benchmarks.server.shortcuts`).
 """
 
 import asyncio
@@ -14,7 +16,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from inarow_service.matches import StartupError
 from inarow_service.matches.store.database import (
     Database,
     Dialect,
@@ -25,6 +26,7 @@ from inarow_service.matches.store.database import (
     store_unavailable,
 )
 from inarow_service.matches.store.schema import migrate
+from inarow_service.startup import StartupError
 
 _MAX_BATCH = 256
 _BUSY_SECONDS = 2.0

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from inarow_service.matches.auth.credentials import Receipt
-from inarow_service.matches.domain.errors import refusal
+from inarow_service.matches.domain.errors import OvertakenError
 from inarow_service.matches.domain.record import MatchRecord, Seat
 from inarow_service.matches.store.database import Transaction
 from inarow_service.matches.store.match_table import MatchTable, require_same_request
@@ -26,9 +26,9 @@ class Ticket(NamedTuple):
     receipt: Receipt
 
 
-class Visit(NamedTuple):
+class Poll(NamedTuple):
     match: MatchRecord | None = None
-    created: bool = False  # by this visit, and not by an opponent's or an earlier try's
+    created: bool = False  # by this poll, and not by an opponent's or an earlier try's
     removed: tuple[str, ...] = ()  # the tickets of other calls, which should look again
 
 
@@ -40,13 +40,13 @@ MatchMaker = Callable[[Seat | None], MatchRecord | None]
 class TicketTable:
     matches: MatchTable
 
-    def visit(
+    def poll(
         self, ticket: Ticket, make_match: MatchMaker, now: int, *, entering: bool
-    ) -> Transaction[Visit]:
+    ) -> Transaction[Poll]:
         """Finds the caller's match, or makes it, or keeps the caller's place."""
         yield from self._lock()
         if (match := (yield from self.matches.first_answer(ticket.receipt))) is not None:
-            return Visit(match)
+            return Poll(match)
         if entering:
             removed = yield from self._enter(ticket, now)
         else:
@@ -56,12 +56,12 @@ class TicketTable:
         rival = yield from self._longest_waiting(ticket, now)
         match = make_match(rival.seat if rival else None)
         if match is None:
-            return Visit(removed=removed)
+            return Poll(removed=removed)
         paired = [ticket, rival] if rival else [ticket]
         for leaving in paired:
             yield from _delete(leaving)
         match = yield from self.matches.insert(match, [each.receipt for each in paired])
-        return Visit(match, created=True, removed=(*removed, rival.id) if rival else removed)
+        return Poll(match, created=True, removed=(*removed, rival.id) if rival else removed)
 
     def leave(self, ticket: Ticket) -> Transaction[None]:
         yield from self._lock()
@@ -101,7 +101,7 @@ class TicketTable:
             (now + TICKET_LIFE_MS, ticket.seat.token_hash, ticket.id),
         )
         if not renewed.changed:
-            raise refusal(
+            raise OvertakenError(
                 "SEARCH_REPLACED", "A later FindMatch with this seat token has taken its place."
             )
 

@@ -6,9 +6,10 @@ import time
 from types import SimpleNamespace
 
 import pytest
+from prometheus_client import CollectorRegistry
 
 from inarow_service.api.errors import ServiceError
-from inarow_service.engine.metrics import Metrics
+from inarow_service.engine.metrics import SearchMetrics
 from inarow_service.engine.scheduling import scheduler as scheduling
 from inarow_service.engine.scheduling.batches import Batches
 from inarow_service.engine.scheduling.forecast import Forecast
@@ -45,7 +46,7 @@ class Scripted(Search):
 @pytest.fixture
 async def scheduler(monkeypatch):
     monkeypatch.setattr(scheduling, "thread_time", lambda: getattr(CPU, "seconds", 0))
-    scheduler = Scheduler(1, 1, Metrics())
+    scheduler = Scheduler(1, 1, SearchMetrics(CollectorRegistry()))
     yield scheduler
     scheduler.close()
 
@@ -89,14 +90,14 @@ async def test_a_trial_that_runs_out_is_done_again_in_full(scheduler):
 
 
 async def test_a_short_search_does_not_wait_for_a_worker(scheduler, holder):
-    assert await places_of(scheduler, Scripted(1e-3)) == ["short"]
+    assert await places_of(scheduler, Scripted(1e-3)) == ["spare"]
 
 
 async def test_a_kind_known_to_be_long_is_refused_without_a_trial(scheduler, holder):
     queued = Scripted(1.0)
     waiting = asyncio.create_task(scheduler.run(queued))
     await until(lambda: scheduler._workers.waiting)
-    assert queued.places == ["short"]
+    assert queued.places == ["spare"]
     for _ in range(4):
         refused = Scripted(1.0)
         with pytest.raises(ServiceError, match="queue is full"):
@@ -107,7 +108,7 @@ async def test_a_kind_known_to_be_long_is_refused_without_a_trial(scheduler, hol
 
 async def test_one_cold_search_does_not_mark_its_kind_as_long(scheduler, holder):
     scheduler._forecast.record(1, 0.03)
-    assert await places_of(scheduler, Scripted(1e-3, kind=1)) == ["short"]
+    assert await places_of(scheduler, Scripted(1e-3, kind=1)) == ["spare"]
 
 
 async def test_a_trial_that_got_no_cpu_is_made_again(scheduler, holder):
@@ -127,7 +128,7 @@ async def test_a_cancelled_search_keeps_its_worker_until_its_thread_ends(schedul
 async def test_a_search_whose_time_runs_out_in_the_queue_is_answered(scheduler, holder):
     search = Scripted(1.0, time_limit=0.05)
     assert (await scheduler.run(search)).stats.timed_out
-    assert set(search.places) == {"short"}
+    assert set(search.places) == {"spare"}
 
 
 async def test_searches_with_no_time_cannot_pile_up(scheduler, holder):

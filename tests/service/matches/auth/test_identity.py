@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from inarow_service.matches import StartupError
 from inarow_service.matches.auth import identity
 from inarow_service.matches.auth.identity import Issuer
+from inarow_service.startup import StartupError
 from tests.service.matches.issuer import AUDIENCE, new_key
 from tests.service.matches.players import refused
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from inarow_core import Cell, GameKind, Goal, Level, Outcome, Position, Rules, Side, Topology
-from inarow_service.api.errors import ServiceError
+from inarow_service.matches.domain.errors import MatchError
 from inarow_service.matches.domain.machine import MatchMachine
 from inarow_service.matches.domain.record import Seat
 from inarow_service.matches.store.codec import decode, encode
@@ -77,7 +77,7 @@ class MatchRules(RuleBasedStateMachine):
         expected = next((reason for reason, applies in refusals.items() if applies), None)
         try:
             self.match = step(self.match, *arguments, self.now)
-        except ServiceError as error:
+        except MatchError as error:
             assert error.reason == expected
             return False
         assert expected is None

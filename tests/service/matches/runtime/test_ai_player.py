@@ -1,7 +1,6 @@
-from grpc import StatusCode
-
 from inarow.v1 import engine_pb2, game_pb2, match_pb2
-from inarow_service.api.errors import ServiceError
+from inarow_core import Level
+from inarow_service.api.errors import QueueFullError
 from inarow_service.matches.domain import machine
 from tests.service.matches.players import LeftmostEngine, Player, local_api, refused, until
 
@@ -20,7 +19,7 @@ async def test_the_ai_opens_at_its_level_and_a_rematch_swaps_colours(api):
     player = await against_ai(api, level=engine_pb2.AI_LEVEL_HARD, side=game_pb2.SIDE_FIRST)
     opened = await player.wait_for(at_ply(1))
     assert (opened.your_side, opened.first.stand_in) == (game_pb2.SIDE_SECOND, False)
-    assert [request.level for request in api.engine.requests] == [engine_pb2.AI_LEVEL_HARD]
+    assert api.engine.requests == [(Level.HARD, 1.0)]
     with refused("FAILED_PRECONDITION", "NOTHING_TO_UNDO"):
         await player.undo()
     with refused("FAILED_PRECONDITION", "DRAW_NEEDS_PERSON"):
@@ -71,7 +70,7 @@ async def test_undos_are_limited(api, monkeypatch):
 
 
 async def test_a_turn_survives_a_full_queue(api):
-    api.engine.refusals = [ServiceError(StatusCode.RESOURCE_EXHAUSTED, "QUEUE_FULL", "")] * 3
+    api.engine.refusals = [QueueFullError("search", 0.01)] * 3
     player = await against_ai(api, side=game_pb2.SIDE_FIRST)
     await player.wait_for(at_ply(1))
     assert len(api.engine.requests) == 4

@@ -11,13 +11,13 @@ from structlog.testing import capture_logs
 
 from inarow.v1 import engine_pb2, game_pb2, match_pb2
 from inarow_core import Rules
-from inarow_service.matches import StartupError
 from inarow_service.matches.auth.credentials import Receipt
 from inarow_service.matches.domain.machine import MatchMachine
 from inarow_service.matches.domain.record import Seat
 from inarow_service.matches.store import database_at, schema, sqlite
 from inarow_service.matches.store.match_table import CLAIM_MS, MatchTable
 from inarow_service.matches.store.ticket_table import TICKET_LIFE_MS, Ticket, TicketTable
+from inarow_service.startup import StartupError
 from tests.service.matches.players import Player, friends, local_api, refused, until
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -99,7 +99,7 @@ async def test_the_ticket_of_a_dead_server_pairs_with_nobody(store):
         rivals = []
         for name, now in (("a", 0), ("b", TICKET_LIFE_MS), ("c", TICKET_LIFE_MS + 1)):
             ticket = Ticket(name, "queue", Seat(name), Receipt(name, name, opening=True))
-            await database.run(tickets.visit(ticket, rivals.append, now, entering=True))
+            await database.run(tickets.poll(ticket, rivals.append, now, entering=True))
         assert rivals == [None, None, Seat("b")]
 
 

@@ -13,7 +13,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from inarow.v1 import engine_pb2, game_pb2
 from inarow_core import Rules
-from inarow_service.api.conversion import rules_to_proto
+from inarow_service.api.conversion.states import rules_to_proto
 from inarow_service.cli.commands.load.driver import StepRun
 from inarow_service.cli.commands.load.plan import Depth, Plan, Step
 from inarow_service.cli.commands.load.positions import played_positions

@@ -1,0 +1,125 @@
+"""What the service's hand-made shortcuts save, in CPU time, against the plain way to do each."""
+
+import asyncio
+import random
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks.server.workload import print_table
+from inarow.v1 import engine_pb2, game_pb2
+from inarow_core import GameKind, Position, Rules, Side, Verdict, judge_games
+from inarow_service.api.conversion.answers import verdicts_to_proto
+from inarow_service.api.conversion.states import rules_to_proto, write_state
+from inarow_service.matches.auth.credentials import Receipt, new_id
+from inarow_service.matches.domain.machine import MatchMachine
+from inarow_service.matches.domain.record import Seat
+from inarow_service.matches.store.database import Result, Transaction
+from inarow_service.matches.store.match_table import MatchTable
+from inarow_service.matches.store.sqlite import SqliteDatabase, _Ending
+
+ROUNDS = 7
+MATCHES = 2000
+
+
+def plain_state(position: Position) -> game_pb2.GameState:
+    state = game_pb2.GameState(
+        ply=position.ply, to_move=position.to_move, outcome=position.outcome, board=position.board
+    )
+    state.position.rules.CopyFrom(rules_to_proto(position.rules))
+    state.position.moves = position.moves
+    state.last_move.column, state.last_move.row = position.last_move
+    state.grid.cells.extend(position.grid)
+    for column, row in position.legal_moves:
+        state.legal_moves.add(column=column, row=row)
+    return state
+
+
+def spliced_state(position: Position) -> game_pb2.GameState:
+    state = game_pb2.GameState()
+    write_state(state, position)
+    return state
+
+
+def plain_verdicts(verdicts: list[Verdict]) -> engine_pb2.JudgeGamesResponse:
+    response = engine_pb2.JudgeGamesResponse()
+    for outcome, ply, _ in verdicts:
+        response.verdicts.add(outcome=outcome, ply=ply)
+    return response
+
+
+def cpu_seconds(convert: Callable[[Any], object], value: object, times: int) -> float:
+    began = time.process_time()
+    for _ in range(times):
+        convert(value)
+    return (time.process_time() - began) / times
+
+
+class SavepointEach(SqliteDatabase):
+    """The plain way, for transactions that succeed."""
+
+    def _run_one(self, transaction: Transaction[Any], *_: object) -> _Ending:
+        execute = self._connection.execute
+        execute("SAVEPOINT own")
+        try:
+            statement = next(transaction)
+            while True:
+                cursor = execute(*statement)
+                statement = transaction.send(Result(cursor.fetchall(), cursor.rowcount))
+        except StopIteration as stop:
+            execute("RELEASE own")
+            return _Ending(stop.value)
+
+
+async def cpu_seconds_a_move(kind: type[SqliteDatabase]) -> float:
+    machine, table = MatchMachine(1, 1), MatchTable(kind.dialect, MATCHES)
+    matches = [machine.start(new_id(), Rules(), Seat("a"), Seat("b"), 0) for _ in range(MATCHES)]
+    moved = [machine.move(m, Side.FIRST, m.position.legal_moves[0], 0, 0, 1) for m in matches]
+    with tempfile.TemporaryDirectory() as folder:
+        database = kind(Path(folder, "matches.db"))
+        await database.open()
+        await asyncio.gather(*(database.run(table.insert(match, [])) for match in matches))
+        began = time.process_time()
+        moves = map(partial(table.update, receipt=Receipt("key", "move")), matches, moved)
+        await asyncio.gather(*map(database.run, moves))
+        taken = time.process_time() - began
+        await database.close()
+    return taken / MATCHES
+
+
+def row(name: str, plain: Callable[[], float], shortcut: Callable[[], float]) -> list[str]:
+    """The best of alternating rounds."""
+    slow, fast = map(min, zip(*((plain(), shortcut()) for _ in range(ROUNDS)), strict=True))
+    return [name, f"{slow * 1e6:,.1f}", f"{fast * 1e6:,.1f}", f"{slow / fast:.2f}x"]
+
+
+def main() -> None:
+    chance = random.Random(1)
+    games = ["".join(chance.choices("1234567", k=6)) for _ in range(10_000)]
+    gomoku = Position.from_moves("h8 i9 g7", Rules(GameKind.GOMOKU))
+    rows = []
+    for name, plain, shortcut, value, times in (
+        ("A Connect Four state", plain_state, spliced_state, Position.from_moves("4453"), 2000),
+        ("A gomoku state", plain_state, spliced_state, gomoku, 200),
+        ("10,000 verdicts", plain_verdicts, verdicts_to_proto, judge_games(games, Rules()), 3),
+    ):
+        if plain(value) != shortcut(value):
+            raise SystemExit(f"{name}: the two ways disagree.")
+        rows.append(
+            row(name, *(partial(cpu_seconds, way, value, times) for way in (plain, shortcut)))
+        )
+    rows.append(
+        row(
+            "A move stored in SQLite",
+            lambda: asyncio.run(cpu_seconds_a_move(SavepointEach)),
+            lambda: asyncio.run(cpu_seconds_a_move(SqliteDatabase)),
+        )
+    )
+    print_table(["CPU µs for", "Plain", "Shortcut", "Speed"], rows)
+
+
+if __name__ == "__main__":
+    main()

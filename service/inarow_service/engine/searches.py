@@ -1,0 +1,100 @@
+"""The one way into the core's searches, in core types. Calls and matches' AI turns both take it."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Generic, NamedTuple
+
+from inarow_core import Analysis, Choice, Engine, Level, Position, Review, Stop
+from inarow_service.engine.metrics import SearchMetrics, strength_label
+from inarow_service.engine.scheduling.scheduler import Answer, Scheduler, Search
+from inarow_service.engine.streams import AnalysisStream
+
+_PLIES_PER_PHASE = 4
+
+
+class Timed(NamedTuple, Generic[Answer]):
+    """An answer, with the seconds spent searching (trials included) and waiting for a thread."""
+
+    answer: Answer
+    elapsed: float
+    queued: float
+
+
+class Searches:
+    """Each method takes a checked request, and raises QueueFullError if it must be refused.
+
+    A time limit includes the wait for a thread, and is clamped to `max_time_limit`.
+    """
+
+    def __init__(
+        self, engine: Engine, scheduler: Scheduler, metrics: SearchMetrics, max_time_limit: float
+    ) -> None:
+        self._engine = engine
+        self._scheduler = scheduler
+        self._metrics = metrics
+        self.max_time_limit = max_time_limit
+        self.workers = scheduler.worker_count
+
+    async def best_move(
+        self,
+        position: Position,
+        time_limit: float,
+        *,
+        depth: int | None = None,
+        level: Level | None = None,
+        seed: int | None = None,
+    ) -> Timed[Choice]:
+        def run(time_limit: float, stop: Stop, trial: bool) -> Choice:
+            return self._engine.best_move(
+                position, depth=depth, level=level, time_limit=time_limit, seed=seed, stop=stop
+            )
+
+        strength = strength_label(depth, level)
+        kind = _kind(position, strength, depth, level)
+        search = Search(run, kind, min(time_limit, self.max_time_limit))
+        return await self._run(search, position, strength, may_inline=True)
+
+    async def analyze(
+        self, position: Position, time_limit: float, depth: int | None
+    ) -> AsyncGenerator[Timed[Analysis]]:
+        stream = AnalysisStream()
+
+        def run(time_limit: float, stop: Stop, trial: bool) -> Analysis:
+            analyses = self._engine.analyze(position, depth=depth, time_limit=time_limit, stop=stop)
+            return stream.fill(analyses, trial)
+
+        kind = _kind(position, "analysis", depth)
+        search = Search(run, kind, min(time_limit, self.max_time_limit))
+        searching = asyncio.create_task(self._run(search, position, "analysis"))
+        try:
+            async with aclosing(stream.read(searching)) as analyses:
+                async for analysis in analyses:
+                    yield Timed(analysis, analysis.stats.elapsed, search.queued)
+            yield searching.result()
+        finally:
+            if not searching.cancel() and not searching.cancelled():
+                searching.exception()  # or asyncio logs a refusal whose caller has left
+
+    async def review(self, position: Position, time_limit: float) -> Timed[Review]:
+        def run(time_limit: float, stop: Stop, trial: bool) -> Review:
+            return self._engine.review(position, time_limit=time_limit, stop=stop)
+
+        search = Search(run, _kind(position, "review"), min(time_limit, self.max_time_limit))
+        return await self._run(search, position, "review")
+
+    async def _run(
+        self, search: Search[Answer], position: Position, strength: str, *, may_inline: bool = False
+    ) -> Timed[Answer]:
+        answer = await self._scheduler.run(search, may_inline=may_inline)
+        self._metrics.observe(position.rules, strength, answer.stats, search.elapsed, search.queued)
+        return Timed(answer, search.elapsed, search.queued)
+
+
+def _kind(
+    position: Position, strength: str, depth: int | None = None, level: Level | None = None
+) -> int:
+    """Groups searches of like cost. One to the end of the game gets cheaper as the game goes on."""
+    to_the_end = depth is None and level in (None, Level.PERFECT)
+    phase = position.ply // _PLIES_PER_PHASE if to_the_end else None
+    return hash((position.rules, strength, depth, phase))
