@@ -25,13 +25,16 @@ CORE = Path("core/inarow_core")
 GENERATED_C = Path("build/cython")
 
 # The bitboard kernel is compiled once for each board class (see lanes.h) and CPU build.
-# inarow_core.search.builds picks among them at run time.
-KERNEL = CORE / "search" / "kernels" / "drop.pyx"
+# inarow_core.boards.bitboard.builds picks among them at run time.
+KERNEL = CORE / "boards" / "bitboard" / "kernels" / "drop.pyx"
 BOARD_CLASSES = (76, 64, 128)
 CPU_BUILDS = {"portable": []}
 if platform.machine().lower() in ("x86_64", "amd64"):
     CPU_BUILDS["avx2"] = ["-march=x86-64-v3"]
     CPU_BUILDS["avx512"] = ["-march=x86-64-v4", "-mavx512vpopcntdq"]
+# Each build takes about half a minute, so someone who works on the kernel may ask for fewer.
+if wanted := os.environ.get("INAROW_CPU_BUILDS"):
+    CPU_BUILDS = {build: CPU_BUILDS[build] for build in wanted.split(",")}
 
 DIRECTIVES = {"language_level": 3, "cdivision": True, "auto_pickle": False}
 
@@ -40,7 +43,7 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
     return Extension(
         name,
         [str(source)],
-        include_dirs=[str(CORE / "search")],
+        include_dirs=[str(CORE)],
         depends=sorted(map(str, CORE.rglob("*.h"))),
         extra_compile_args=["-O3", "-g0", *flags],
     )
@@ -53,7 +56,7 @@ def kernel_extensions(translated: Extension) -> Iterator[Extension]:
             # Each needs a C file of its own, or they would share an object file.
             copy = source.with_name(f"{source.stem}_{build}_{board}.c")
             copy.write_bytes(source.read_bytes())
-            name = f"inarow_core.search.kernels.{build}_{board}.{source.stem}"
+            name = f"inarow_core.boards.bitboard.kernels.{build}_{board}.{source.stem}"
             yield extension(name, copy, [*flags, f"-DINAROW_BOARD={board}"])
 
 
@@ -128,7 +131,6 @@ setup(
             "*.book",
             "*.json",
             "*.sql",
-            "migrations/**/*",
             "static/**/*",
         ]
     },

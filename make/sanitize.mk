@@ -1,5 +1,5 @@
-# Builds a second copy of the core with ASan and UBSan, and runs its tests and the fuzzer on it.
-# Needs GCC on Linux.
+# Builds a second copy of the core with ASan, UBSan and the searches' invariants, and runs its tests
+# and the fuzzer on it. Needs GCC on Linux.
 SANITIZED := $(CURDIR)/build/sanitize
 
 # Python is not built with ASan, so the runtime is preloaded; libstdc++ with it, or ASan aborts when
@@ -10,7 +10,7 @@ SANITIZED_PYTHON = \
 	PYTHONMALLOC=malloc PYTHONPATH=$(SANITIZED)/lib $(BIN)/python
 
 .PHONY: sanitize
-sanitize: dev ## Run the core's tests and the notation fuzzer under ASan and UBSan
+sanitize: dev ## Run the core's tests and the notation fuzzer on a debug build with ASan and UBSan
 	CC=make/sanitizing-cc CFLAGS= $(BIN)/python setup.py --quiet \
 		build --build-base $(SANITIZED) --build-lib $(SANITIZED)/lib
 	$(SANITIZED_PYTHON) -c 'import inarow_core.referee.position as m; assert "sanitize" in m.__file__'

@@ -6,6 +6,8 @@ from pathlib import Path
 
 DATA = Path(os.environ.get("INAROW_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 MISSING = None if DATA.is_dir() else f"the published data is not in {DATA}; set INAROW_TEST_DATA"
+if MISSING and os.environ.get("INAROW_REQUIRE_TEST_DATA"):
+    raise RuntimeError(MISSING)
 PONS_SETS = ("L3_R1", "L2_R1", "L2_R2", "L1_R1", "L1_R2", "L1_R3")
 
 

@@ -3,10 +3,11 @@
 The names exported here are the public API. The modules behind them may change.
 """
 
+from inarow_core.boards.bitboard.builds import CPU_BUILD
+from inarow_core.book_builder import BookProgress, build_book
 from inarow_core.books.book_file import BookError
-from inarow_core.books.builder import BookProgress, build_book
 from inarow_core.engine import Engine
-from inarow_core.levels import Level
+from inarow_core.players.levels import Level
 from inarow_core.referee import (
     Cell,
     GameKind,
@@ -38,7 +39,6 @@ from inarow_core.results import (
     SearchStats,
     Solution,
 )
-from inarow_core.search.builds import CPU_BUILD
 from inarow_core.search.control import Stop
 from inarow_core.threats import Threat, Threats, find_threats
 

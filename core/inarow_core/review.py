@@ -7,7 +7,7 @@ from inarow_core.referee import Cell, InputError, Position, Side
 from inarow_core.results import Evaluation, Grade, MoveReview, Proof, Review, SearchStats
 from inarow_core.scoring import candidate_of
 from inarow_core.search.control import Control, Stop
-from inarow_core.search.scores import Ranking
+from inarow_core.search.ranking import Ranking
 
 # An estimate this far below the best one is a mistake. The whole range is 2.
 _MISTAKE = 0.4
@@ -23,7 +23,7 @@ class _Finding(NamedTuple):
     timed_out: bool
 
 
-def review_game(game: Position, examine: Examine, time_limit: float, stop: Stop | None) -> Review:
+def review_game(game: Position, examine: Examine, clock: Control, stop: Stop | None) -> Review:
     history = game.history
     if history is None:
         raise InputError(
@@ -31,7 +31,6 @@ def review_game(game: Position, examine: Examine, time_limit: float, stop: Stop 
             "position",
             "NO_HISTORY",
         )
-    clock = Control(time_limit, stop)
     positions = [Position(game.rules)]
     for move in history:
         positions.append(positions[-1].play(move))

@@ -2,10 +2,12 @@
 
 from math import tanh
 
-from inarow_core.referee import Goal, Position
+from inarow_core.referee import Position
 from inarow_core.referee.geometry import geometry_of
+from inarow_core.referee.goals import EFFECTS
 from inarow_core.results import Candidate, Evaluation, Proof
-from inarow_core.search.scores import ESTIMATE_UNIT, PROVEN, WON, Scored
+from inarow_core.search.ranking import Scored
+from inarow_core.search.scores import ESTIMATE_UNIT, PROVEN, WON
 
 _SUREST_ESTIMATE = 0.99
 
@@ -20,7 +22,7 @@ def search_score(position: Position, score: int) -> int:
     """The reverse of solver_score. Who makes the last move tells its two last plies apart."""
     if score == 0:
         return 0
-    mover_ends_it = (score > 0) == (position.rules.goal is Goal.NORMAL)
+    mover_ends_it = (score > 0) == EFFECTS[position.rules.goal].line_wins
     last_ply = position.rules.cell_count + 2 - 2 * abs(score)
     last_ply -= (last_ply - position.ply - mover_ends_it) % 2
     return WON - last_ply if score > 0 else last_ply - WON

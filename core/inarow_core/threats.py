@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from inarow_core.referee import Cell, Goal, Position, Side
+from inarow_core.boards.lines.threat_scan import scan
+from inarow_core.referee import Cell, Position, Side
 from inarow_core.referee.geometry import geometry_of
-from inarow_core.search.threat_scan import scan
+from inarow_core.referee.goals import EFFECTS
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,7 @@ def find_threats(position: Position) -> Threats:
     if mover is None:
         return Threats()
     geometry = geometry_of(rules)
-    own_cells, other_cells, double_threats = scan(rules, geometry, position.stones)
+    own_cells, other_cells, double_threats = scan(rules, position.stones)
     legal = set(position.legal_moves)
     last_to_move = Side.FIRST if rules.cell_count % 2 else Side.SECOND
 
@@ -55,7 +56,7 @@ def find_threats(position: Position) -> Threats:
     other = [threat(index, opponent) for index in other_cells]
     floating = tuple(threat for threat in own + other if not threat.playable)
     completing = tuple(threat for threat in own if threat.playable)
-    if rules.goal is not Goal.NORMAL:
+    if not EFFECTS[rules.goal].line_wins:
         return Threats(floating=floating, avoid=tuple(threat.cell for threat in completing))
     under = {Cell(threat.cell.column, threat.cell.row - 1) for threat in other if rules.gravity}
     return Threats(

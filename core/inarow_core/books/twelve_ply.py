@@ -1,6 +1,6 @@
 """Maps the 12-ply book for 7x6 that Markus Thill publishes as bitbully-databases (MIT).
 
-search/book_index.pxd describes its records and looks them up.
+search/proof/book_index.pxd describes its records and looks them up.
 """
 
 import mmap

@@ -10,22 +10,22 @@ the window asks for more than that, it searches the moves it left out.
 """
 
 from inarow_core.gomoku.board cimport (
-    EVALUATION_LIMIT, Board, evaluate, place, promise, take_back
+    EVALUATION_LIMIT, GomokuBoard, evaluate, move_priority, place, take_back,
 )
 from inarow_core.gomoku.cellset cimport CellSet
 from inarow_core.gomoku.state cimport (
-    FIRST_OF_ALL, MoveList, add_move, add_moves, empty_list, take_best
+    FIRST_OF_ALL, MoveList, add_move, add_moves, empty_list, take_best,
 )
-from inarow_core.gomoku.table cimport (
-    AT_LEAST, AT_MOST, FULL_DEPTH, Entry, is_proof, look_up, store
-)
+from inarow_core.gomoku.table cimport FULL_DEPTH, probe, store
 from inarow_core.gomoku.tactics cimport (
-    add_fours, find_blocks, fork_cell, is_idle, is_live, settled_score, win_in, winning_cell
+    add_fours, find_blocks, fork_cell, is_idle, is_live, settled_score, win_in, winning_cell,
 )
 from inarow_core.gomoku.threat_search cimport quick_win
 from inarow_core.referee.geometry cimport NO_CELL
 from inarow_core.search.control cimport tick
-from inarow_core.search.scale cimport ESTIMATE_LIMIT, PROVEN, WON
+from inarow_core.search.debug cimport invariant
+from inarow_core.search.depth.table cimport AT_LEAST, AT_MOST, DepthEntry
+from inarow_core.search.scores cimport ESTIMATE_LIMIT, PROVEN, WON, is_proof
 
 
 cdef extern from *:
@@ -57,9 +57,9 @@ cdef int reduction(int depth, int tried) noexcept nogil:
     return (31 - leading_zeros(tried)) * (32 - leading_zeros(depth // PLY)) * 5 // 4
 
 
-cdef inline bint list_all(State* state, MoveList* moves, int favourite) noexcept nogil:
+cdef inline bint list_all(State* state, MoveList* moves, int table_move) noexcept nogil:
     """Lists the empty cells, and says whether a line can still be made."""
-    cdef const Board* board = &state.board
+    cdef const GomokuBoard* board = &state.board
     cdef int cell, refutation = state.refutations[board.ply]
     cdef bint any_live = False, any_idle = False
     for cell in range(board.tables.cell_count):
@@ -71,14 +71,14 @@ cdef inline bint list_all(State* state, MoveList* moves, int favourite) noexcept
             if any_idle:
                 continue
             any_idle = True
-        if cell == favourite or cell == refutation:
-            add_move(moves, cell, FIRST_OF_ALL + (cell == favourite))
+        if cell == table_move or cell == refutation:
+            add_move(moves, cell, FIRST_OF_ALL + (cell == table_move))
         else:
-            add_move(moves, cell, promise(board, cell))
+            add_move(moves, cell, move_priority(board, cell))
     return any_live
 
 
-cdef inline bint settles(const Entry* entry, int depth, int alpha, int beta) noexcept nogil:
+cdef inline bint settles(const DepthEntry* entry, int depth, int alpha, int beta) noexcept nogil:
     if is_proof(entry.score):
         return True
     if entry.depth < depth or beta - alpha > 1:
@@ -88,12 +88,15 @@ cdef inline bint settles(const Entry* entry, int depth, int alpha, int beta) noe
 
 cdef int search(State* state, int depth, int alpha, int beta) noexcept nogil:
     """The score for the side to move. Meaningless once the meter has halted."""
-    cdef Board* board = &state.board
-    cdef const Entry* entry
+    cdef GomokuBoard* board = &state.board
+    cdef const DepthEntry* entry
     cdef CellSet defences
     cdef MoveList* moves
-    cdef int score, cell, estimate, favourite = NO_CELL
+    cdef int score, cell, estimate, table_move = NO_CELL
     cdef bint threatened
+    invariant(-PROVEN <= alpha < beta <= PROVEN, "the window is empty, or reaches a proof")
+
+    # Step 1. A full board, a game decided within three plies, or a four that must be blocked.
     if tick(state.meter) or board.ply == board.tables.cell_count:
         return 0
     score = settled_score(board)
@@ -106,6 +109,7 @@ cdef int search(State* state, int depth, int alpha, int beta) noexcept nogil:
         take_back(board)
         return score
 
+    # Step 2. At the horizon: the evaluation, unless a run of fours wins.
     if state.exhaustive:
         depth = FULL_DEPTH
     threatened = find_blocks(board, &defences)
@@ -114,11 +118,15 @@ cdef int search(State* state, int depth, int alpha, int beta) noexcept nogil:
         if estimate >= beta:
             return estimate
         return quick_win(state) or estimate
-    entry = look_up(&state.table, board.key, board.check)
+
+    # Step 3. The transposition table.
+    entry = probe(&state.table, board.key, board.check)
     if entry != NULL:
         if settles(entry, depth, alpha, beta):
             return entry.score
-        favourite = entry.move
+        table_move = entry.move
+
+    # Step 4. Reverse futility pruning, a win by fours, then razoring.
     cdef bint may_prune = depth <= MARGIN_DEPTH and beta - alpha == 1 and not threatened
     if may_prune and estimate - MARGIN * depth >= beta > -EVALUATION_LIMIT:
         return estimate - MARGIN * depth
@@ -129,11 +137,12 @@ cdef int search(State* state, int depth, int alpha, int beta) noexcept nogil:
     if may_prune and estimate + 2 * MARGIN * depth <= alpha < EVALUATION_LIMIT:
         return estimate + 2 * MARGIN * depth
 
+    # Step 5. The moves: only the defences if a fork is threatened.
     moves = empty_list(state)
     if threatened:
         add_fours(board, &defences)
-        add_moves(moves, board, defences, favourite)
-    elif not list_all(state, moves, favourite):
+        add_moves(moves, board, defences, table_move)
+    elif not list_all(state, moves, table_move):
         return 0
     return search_moves(state, moves, depth, alpha, beta, threatened)
 
@@ -141,23 +150,23 @@ cdef int search(State* state, int depth, int alpha, int beta) noexcept nogil:
 cdef inline int search_moves(
     State* state, MoveList* moves, int depth, int alpha, int beta, bint threatened
 ) noexcept nogil:
-    cdef Board* board = &state.board
+    cdef GomokuBoard* board = &state.board
     cdef int best = -WON, best_move = NO_CELL, bound = AT_MOST
     cdef int presumed_loss = board.ply - ESTIMATE_LIMIT
     cdef int below = depth - (DEFENCE_COST if threatened else PLY)
-    cdef int tried = 0, best_outlook = 0, cell, outlook, score, less
+    cdef int tried = 0, best_priority = 0, cell, priority, score, less
     if threatened:
         # The score of every move that is not on the list.
         best = -win_in(board, 4)
         best_move = fork_cell(board, board.side ^ 1)
     while moves.count:
         cell = take_best(moves)
-        outlook = promise(board, cell)
-        best_outlook = max(best_outlook, outlook) if tried else outlook
+        priority = move_priority(board, cell)
+        best_priority = max(best_priority, priority) if tried else priority
         if state.exhaustive:
             pass
         elif best >= -EVALUATION_LIMIT:
-            if outlook < best_outlook - tolerance(depth):
+            if priority < best_priority - tolerance(depth):
                 # The rest are weaker still, unless this one was listed out of turn.
                 if cell == state.refutations[board.ply]:
                     continue

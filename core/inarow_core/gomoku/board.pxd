@@ -2,19 +2,21 @@
 #
 #   tallies    by walk and side: the side's stones on the walk, plus BLOCKER for each stone that
 #              rules it out (the other side's on it; with exact_length, its own at either end)
-#   censuses   by lane: eight hexadecimal digits a side, which count its open walks by how many
+#   censuses   by axis: eight hexadecimal digits a side, which count its open walks by how many
 #              stones they lack, fewest in the lowest digit; the second side has the high half
-#   codes      by cell and side: the patterns of its four lanes (shapes.pxd); 0 once it is taken
+#   codes      by cell and side: the patterns of its four axes (patterns.pxd); 0 once it is taken
 #
 # Since all of it is derived from the referee's walks, no topology needs code of its own.
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from inarow_core.gomoku.cellset cimport CellSet, lowest_bit, toggle
-from inarow_core.gomoku.layout cimport BLOCKER, MAX_LANES, MAX_TOUCHED, MAX_WALKS, Reach, Tables
-from inarow_core.gomoku.shapes cimport FORCES, Shape
+from inarow_core.gomoku.layout cimport (
+    BLOCKER, MAX_AXES, MAX_TOUCHED, MAX_WALKS, Neighbourhood, WalkIndex,
+)
+from inarow_core.gomoku.patterns cimport FORCES, PatternScore
 from inarow_core.referee.geometry cimport MAX_CELLS
-from inarow_core.search.scale cimport ESTIMATE_LIMIT
+from inarow_core.search.scores cimport ESTIMATE_LIMIT
 
 
 cdef enum:
@@ -39,16 +41,16 @@ cdef struct Turn:
     Totals totals
 
 
-cdef struct Board:
-    const Tables* tables
-    const Shape* shapes
+cdef struct GomokuBoard:
+    const WalkIndex* tables
+    const PatternScore* scores
     const uint8_t* force_by_code
     int ply, side, change_count
     uint64_t key, check
     Totals totals
     uint8_t stones[MAX_CELLS]
     uint8_t tallies[MAX_WALKS][2]
-    uint64_t censuses[MAX_LANES]
+    uint64_t censuses[MAX_AXES]
     uint16_t codes[MAX_CELLS][2]
     int16_t force_counts[2][<int>FORCES]    # these two mean nothing for QUIET
     CellSet force_cells[2][<int>FORCES]
@@ -56,25 +58,25 @@ cdef struct Board:
     Change changes[MAX_CELLS * 2 * (MAX_TOUCHED + 1)]
 
 
-cdef inline int force_at(const Board* board, int cell, int side) noexcept nogil:
+cdef inline int force_at(const GomokuBoard* board, int cell, int side) noexcept nogil:
     return board.force_by_code[board.codes[cell][side]]
 
 
-cdef inline int evaluate(const Board* board) noexcept nogil:
+cdef inline int evaluate(const GomokuBoard* board) noexcept nogil:
     cdef int worth = board.totals.moving[board.side] - board.totals.waiting[board.side ^ 1]
     worth //= WEIGHTS_PER_POINT
     return max(-<int>EVALUATION_LIMIT, min(worth, <int>EVALUATION_LIMIT))
 
 
-cdef inline int promise(const Board* board, int cell) noexcept nogil:
+cdef inline int move_priority(const GomokuBoard* board, int cell) noexcept nogil:
     """How good a move looks before it is played."""
     return (
-        board.shapes[board.codes[cell][board.side]].attack
-        + board.shapes[board.codes[cell][board.side ^ 1]].defence
+        board.scores[board.codes[cell][board.side]].attack
+        + board.scores[board.codes[cell][board.side ^ 1]].defence
     )
 
 
-cdef inline void set_code(Board* board, int cell, int side, unsigned code) noexcept nogil:
+cdef inline void set_code(GomokuBoard* board, int cell, int side, unsigned code) noexcept nogil:
     cdef int before = force_at(board, cell, side), after = board.force_by_code[code]
     board.codes[cell][side] = code
     if before != after:
@@ -84,32 +86,32 @@ cdef inline void set_code(Board* board, int cell, int side, unsigned code) noexc
         toggle(&board.force_cells[side][after], cell)
 
 
-cdef inline void change_code(Board* board, int cell, int side, unsigned code) noexcept nogil:
+cdef inline void change_code(GomokuBoard* board, int cell, int side, unsigned code) noexcept nogil:
     cdef unsigned before = board.codes[cell][side]
     board.changes[board.change_count].place = 2 * cell + side
     board.changes[board.change_count].code = before
     board.change_count += 1
-    board.totals.moving[side] += board.shapes[code].moving - board.shapes[before].moving
-    board.totals.waiting[side] += board.shapes[code].waiting - board.shapes[before].waiting
+    board.totals.moving[side] += board.scores[code].moving - board.scores[before].moving
+    board.totals.waiting[side] += board.scores[code].waiting - board.scores[before].waiting
     set_code(board, cell, side, code)
 
 
-cdef inline void refresh(Board* board, unsigned lane, int side) noexcept nogil:
-    cdef uint64_t census = <uint32_t>(board.censuses[lane] >> 32 * side)
+cdef inline void refresh(GomokuBoard* board, unsigned axis, int side) noexcept nogil:
+    cdef uint64_t census = <uint32_t>(board.censuses[axis] >> 32 * side)
     cdef unsigned digit = <unsigned>lowest_bit(census | <uint64_t>1 << 32) >> 2
     cdef unsigned pattern = board.tables.patterns[digit][(census >> 4 * digit) & 15]
-    cdef unsigned shift = 4 * (lane & 3), code = board.codes[lane >> 2][side]
+    cdef unsigned shift = 4 * (axis & 3), code = board.codes[axis >> 2][side]
     cdef unsigned difference = ((code >> shift) & 15) ^ pattern
     if difference:
-        change_code(board, lane >> 2, side, code ^ (difference << shift))
+        change_code(board, axis >> 2, side, code ^ (difference << shift))
 
 
-cdef inline void tally(Board* board, int walk, int to_first, int to_second) noexcept nogil:
+cdef inline void tally(GomokuBoard* board, int walk, int to_first, int to_second) noexcept nogil:
     cdef const uint32_t* census = &board.tables.census_by_tally[0]
     cdef uint8_t* tallies = board.tallies[walk]
     cdef uint8_t first = tallies[0], second = tallies[1]
     cdef uint64_t change = -(census[first] + (<uint64_t>census[second] << 32))
-    cdef const int16_t* lanes = board.tables.walk_lanes[walk]
+    cdef const int16_t* axes = board.tables.walk_axes[walk]
     cdef int i
     first += to_first
     second += to_second
@@ -118,11 +120,11 @@ cdef inline void tally(Board* board, int walk, int to_first, int to_second) noex
     change += census[first] + (<uint64_t>census[second] << 32)
     if change:
         for i in range(board.tables.line_length):
-            board.censuses[lanes[i]] += change
+            board.censuses[axes[i]] += change
 
 
-cdef inline void tally_stone(Board* board, int cell, int side, int sign) noexcept nogil:
-    cdef const Reach* reach = &board.tables.reach[cell]
+cdef inline void tally_stone(GomokuBoard* board, int cell, int side, int sign) noexcept nogil:
+    cdef const Neighbourhood* reach = &board.tables.reach[cell]
     cdef int i, blocker = sign * BLOCKER
     for i in range(reach.walk_count):
         tally(board, reach.walks[i], blocker if side else sign, sign if side else blocker)
@@ -132,10 +134,10 @@ cdef inline void tally_stone(Board* board, int cell, int side, int sign) noexcep
     board.check ^= reach.keys[side][1]
 
 
-cdef inline void place(Board* board, int cell) noexcept nogil:
-    cdef const Reach* reach = &board.tables.reach[cell]
+cdef inline void place(GomokuBoard* board, int cell) noexcept nogil:
+    cdef const Neighbourhood* reach = &board.tables.reach[cell]
     cdef Turn* turn = &board.turns[board.ply]
-    cdef int i, lane
+    cdef int i, axis
     turn.cell = cell
     turn.change_count = board.change_count
     turn.totals = board.totals
@@ -143,16 +145,16 @@ cdef inline void place(Board* board, int cell) noexcept nogil:
     change_code(board, cell, 0, 0)
     change_code(board, cell, 1, 0)
     tally_stone(board, cell, board.side, 1)
-    for i in range(reach.lane_count):
-        lane = reach.lanes[i]
-        if not board.stones[lane >> 2]:
-            refresh(board, lane, 0)
-            refresh(board, lane, 1)
+    for i in range(reach.axis_count):
+        axis = reach.axes[i]
+        if not board.stones[axis >> 2]:
+            refresh(board, axis, 0)
+            refresh(board, axis, 1)
     board.ply += 1
     board.side ^= 1
 
 
-cdef inline void take_back(Board* board) noexcept nogil:
+cdef inline void take_back(GomokuBoard* board) noexcept nogil:
     cdef const Turn* turn = &board.turns[board.ply - 1]
     cdef Change change
     cdef int i
@@ -167,22 +169,22 @@ cdef inline void take_back(Board* board) noexcept nogil:
     board.stones[turn.cell] = 0
 
 
-cdef inline void set_up(Board* board, const uint8_t* stones) noexcept nogil:
+cdef inline void set_up(GomokuBoard* board, const uint8_t* stones) noexcept nogil:
     """Loads a position into a board whose three tables are set."""
-    cdef const Tables* tables = board.tables
-    cdef int walk, i, cell, lane
+    cdef const WalkIndex* tables = board.tables
+    cdef int walk, i, cell, axis
     memset(&board.ply, 0, <char*>board.turns - <char*>&board.ply)
     for walk in range(tables.walk_count):
         for i in range(tables.line_length):
-            board.censuses[tables.walk_lanes[walk][i]] += tables.census_by_tally[0] * 0x100000001ULL
+            board.censuses[tables.walk_axes[walk][i]] += tables.census_by_tally[0] * 0x100000001ULL
     for cell in range(tables.cell_count):
         if stones[cell]:
             board.stones[cell] = stones[cell]
             board.ply += 1
             tally_stone(board, cell, stones[cell] - 1, 1)
-    for lane in range(4 * tables.cell_count):
-        if not stones[lane >> 2]:
-            refresh(board, lane, 0)
-            refresh(board, lane, 1)
+    for axis in range(4 * tables.cell_count):
+        if not stones[axis >> 2]:
+            refresh(board, axis, 0)
+            refresh(board, axis, 1)
     board.change_count = 0
     board.side = board.ply & 1

@@ -1,4 +1,4 @@
-# One set of rules, indexed for the board's updates. A lane's index is 4 * cell + axis.
+# One set of rules, indexed for the board's updates. An axis's index is 4 * cell + axis.
 from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
 
 from inarow_core.gomoku.cellset cimport CellSet
@@ -6,32 +6,32 @@ from inarow_core.referee.geometry cimport MAX_CELLS, MAX_LINE
 
 
 cdef enum:
-    MAX_LANES = 4 * MAX_CELLS
+    MAX_AXES = 4 * MAX_CELLS
     MAX_WALKS = 4 * MAX_CELLS
     MAX_TOUCHED = 8 * MAX_LINE + 4
     BLOCKER = 16    # see `tallies` in board.pxd
 
 
 # All that a stone on one cell changes.
-cdef struct Reach:
-    int walk_count, flank_count, lane_count
+cdef struct Neighbourhood:
+    int walk_count, flank_count, axis_count
     int16_t walks[4 * MAX_LINE]     # the walks over the cell
     int16_t flanks[8]               # with exact_length, the walks that it would make too long
-    int16_t lanes[MAX_TOUCHED]      # the lanes of both, on other cells
+    int16_t axes[MAX_TOUCHED]      # the axes of both, on other cells
     CellSet linked                  # the cells that share a walk with it
     uint64_t keys[2][2]             # by side, two independent hash keys
 
 
-cdef struct Tables:
+cdef struct WalkIndex:
     int width, height, cell_count, walk_count, line_length
-    int16_t walk_lanes[MAX_WALKS][MAX_LINE]
-    Reach reach[MAX_CELLS]
-    uint32_t census_by_tally[256]   # what one walk adds to the census of its lanes
+    int16_t walk_axes[MAX_WALKS][MAX_LINE]
+    Neighbourhood reach[MAX_CELLS]
+    uint32_t census_by_tally[256]   # what one walk adds to the census of its axes
     uint8_t patterns[9][16]         # by a census's lowest digit in use (8 if none), and its value
 
 
-cdef class Layout:
-    cdef Tables tables
+cdef class GomokuLayout:
+    cdef WalkIndex tables
 
 
 cdef inline uint64_t scramble(uint64_t number) noexcept nogil:

@@ -1,4 +1,4 @@
 from inarow_core.referee import Rules
 
-class Layout:
+class GomokuLayout:
     def __init__(self, rules: Rules) -> None: ...

@@ -1,12 +1,11 @@
-"""Indexes the referee's walks by the cells and lanes that they touch."""
+"""Indexes the referee's walks by the cells and axes that they touch."""
 
 from libc.string cimport memset
 
-from inarow_core.gomoku cimport shapes
+from inarow_core.gomoku cimport patterns
 from inarow_core.gomoku.cellset cimport insert
 from inarow_core.referee.geometry cimport NO_CELL, Geometry, Walk
 
-from inarow_core.referee import Gluing
 from inarow_core.referee.geometry import geometry_of
 
 
@@ -16,12 +15,10 @@ cdef enum:
     EMPTY_DIGIT = 7
 
 
-cdef class Layout:
+cdef class GomokuLayout:
     def __cinit__(self, rules):
         cdef Geometry geometry = geometry_of(rules)
-        cdef Tables* tables = &self.tables
-        cdef bint mirrors_rows = rules.left_right == Gluing.MIRRORED
-        cdef bint mirrors_columns = rules.top_bottom == Gluing.MIRRORED
+        cdef WalkIndex* tables = &self.tables
         cdef bint exact_length = rules.exact_length
         cdef int index, cell
         tables.width = geometry.width
@@ -30,28 +27,27 @@ cdef class Layout:
         tables.walk_count = geometry.walk_count
         tables.line_length = geometry.line_length
         for index in range(geometry.walk_count):
-            add_walk(tables, index, &geometry.walks[index], mirrors_rows, mirrors_columns)
+            add_walk(tables, index, geometry)
             if exact_length:
                 add_flank(tables, index, geometry.walks[index].before)
                 add_flank(tables, index, geometry.walks[index].after)
         for cell in range(tables.cell_count):
-            list_touched_lanes(tables, cell)
+            list_touched_axes(tables, cell)
             for index in range(4):
                 tables.reach[cell].keys[index >> 1][index & 1] = scramble(4 * cell + index)
         fill_patterns(tables)
 
 
-cdef void add_walk(
-    Tables* tables, int index, const Walk* walk, bint mirrors_rows, bint mirrors_columns
-) noexcept:
+cdef void add_walk(WalkIndex* tables, int index, Geometry geometry) noexcept:
+    cdef const Walk* walk = &geometry.walks[index]
     cdef int across = walk.column_step, up = walk.row_step
-    cdef int i, j, cell, axis
+    cdef int i, j, cell, direction
     cdef bint leaves_sideways, leaves_upright
-    cdef Reach* reach
+    cdef Neighbourhood* reach
     for i in range(tables.line_length):
         cell = walk.cells[i]
-        axis = 0 if up == 0 else 1 if across == 0 else 2 if across == up else 3
-        tables.walk_lanes[index][i] = 4 * cell + axis
+        direction = 0 if up == 0 else 1 if across == 0 else 2 if across == up else 3
+        tables.walk_axes[index][i] = 4 * cell + direction
         reach = &tables.reach[cell]
         reach.walks[reach.walk_count] = index
         reach.walk_count += 1
@@ -59,36 +55,36 @@ cdef void add_walk(
             insert(&reach.linked, walk.cells[j])
         leaves_sideways = not 0 <= cell % tables.width + across < tables.width
         leaves_upright = not 0 <= cell // tables.width + up < tables.height
-        if leaves_sideways and mirrors_rows:
+        if leaves_sideways and geometry.sides_mirrored:
             up = -up
-        if leaves_upright and mirrors_columns:
+        if leaves_upright and geometry.ends_mirrored:
             across = -across
 
 
-cdef void add_flank(Tables* tables, int index, int cell) noexcept:
-    cdef Reach* reach
+cdef void add_flank(WalkIndex* tables, int index, int cell) noexcept:
+    cdef Neighbourhood* reach
     if cell != NO_CELL:
         reach = &tables.reach[cell]
         reach.flanks[reach.flank_count] = index
         reach.flank_count += 1
 
 
-cdef void list_touched_lanes(Tables* tables, int cell) noexcept:
-    cdef Reach* reach = &tables.reach[cell]
-    cdef uint8_t listed[MAX_LANES]
-    cdef int i, j, walk, lane
+cdef void list_touched_axes(WalkIndex* tables, int cell) noexcept:
+    cdef Neighbourhood* reach = &tables.reach[cell]
+    cdef uint8_t listed[MAX_AXES]
+    cdef int i, j, walk, axis
     memset(listed, 0, sizeof(listed))
     for i in range(reach.walk_count + reach.flank_count):
         walk = reach.walks[i] if i < reach.walk_count else reach.flanks[i - reach.walk_count]
         for j in range(tables.line_length):
-            lane = tables.walk_lanes[walk][j]
-            if lane >> 2 != cell and not listed[lane]:
-                listed[lane] = True
-                reach.lanes[reach.lane_count] = lane
-                reach.lane_count += 1
+            axis = tables.walk_axes[walk][j]
+            if axis >> 2 != cell and not listed[axis]:
+                listed[axis] = True
+                reach.axes[reach.axis_count] = axis
+                reach.axis_count += 1
 
 
-cdef void fill_patterns(Tables* tables) noexcept:
+cdef void fill_patterns(WalkIndex* tables) noexcept:
     cdef int length = tables.line_length
     cdef int stones, digit, walks
     for stones in range(length):
@@ -101,16 +97,16 @@ cdef void fill_patterns(Tables* tables) noexcept:
 
 cdef int pattern_of(int digit, int walks, int length) noexcept:
     if digit == 0:
-        return shapes.LINE
+        return patterns.LINE
     if digit == 1:
-        return shapes.CLOSED_FOUR + min(walks - 1, 1)
+        return patterns.CLOSED_FOUR + min(walks - 1, 1)
     if digit == 2:
-        return shapes.CLOSED_THREE + min(walks - 1, 2)
+        return patterns.CLOSED_THREE + min(walks - 1, 2)
     if digit == 3:
-        return shapes.CLOSED_TWO + min(walks - 1, 3)
+        return patterns.CLOSED_TWO + min(walks - 1, 3)
     if digit == EMPTY_DIGIT:
-        return shapes.ROOMY if walks > 2 else shapes.CRAMPED
+        return patterns.ROOMY if walks > 2 else patterns.CRAMPED
     # Only longer lines get here. Cells within two steps of a stone count as a start.
     if walks < length - 2:
-        return shapes.ROOMY
-    return shapes.SPLIT_TWO if digit == 4 else shapes.CLOSED_TWO
+        return patterns.ROOMY
+    return patterns.SPLIT_TWO if digit == 4 else patterns.CLOSED_TWO

@@ -6,18 +6,18 @@ from inarow_core.referee.geometry cimport MAX_CELLS
 cdef struct RootMove:
     int cell
     int score
-    int whim        # added to an estimate when moves are compared, so that games vary
+    int noise        # added to an estimate when moves are compared, so that games vary
 
 
 cdef struct Root:
     int count
     int width       # how many moves are searched, unless they lose
-    int threats     # the longest run of fours and threes hunted for, for either side
+    int threats     # the longest run of fours and threes searched for, for either side
     RootMove moves[MAX_CELLS]
 
 
-cdef void glance(State* state, Root* root, bint by_score) noexcept nogil
+cdef void score_statically(State* state, Root* root, bint by_score) noexcept nogil
 cdef void find_best(State* state, Root* root, int depth) noexcept nogil
 cdef void score_all(State* state, Root* root, int depth) noexcept nogil
-cdef void hurry(State* state, Root* root) noexcept nogil
+cdef void shorten_win(State* state, Root* root) noexcept nogil
 cdef int trace_variation(State* state, const RootMove* move, int most, int* cells) noexcept nogil

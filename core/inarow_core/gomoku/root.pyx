@@ -5,19 +5,20 @@ from libc.stdlib cimport abs
 
 from inarow_core.gomoku.alphabeta cimport PLY, reduction, search
 from inarow_core.gomoku.board cimport (
-    EVALUATION_LIMIT, Board, evaluate, force_at, place, promise, take_back
+    EVALUATION_LIMIT, GomokuBoard, evaluate, force_at, move_priority, place, take_back,
 )
-from inarow_core.gomoku.shapes cimport WINS
-from inarow_core.gomoku.table cimport Entry, is_proof, look_up
+from inarow_core.gomoku.patterns cimport WINS
+from inarow_core.gomoku.table cimport probe
 from inarow_core.gomoku.tactics cimport evident_move, settled_score, win_in
 from inarow_core.gomoku.threat_search cimport ANYWHERE, WITH_THREES, find_win
 from inarow_core.referee.geometry cimport NO_CELL
-from inarow_core.search.scale cimport PROVEN, WON
+from inarow_core.search.depth.table cimport DepthEntry
+from inarow_core.search.scores cimport PROVEN, WON, is_proof
 
 
 cdef enum:
     LEADERS = 8             # when every move is scored, these many get the full depth
-    HURRY_NODES = 4000
+    SHORTEN_NODES = 4000
     LONGEST_RUN = 40
 
 
@@ -46,23 +47,23 @@ cdef void bring_to_front(Root* root, int at) noexcept nogil:
     root.moves[0] = move
 
 
-cdef int off_centre(const Board* board, int cell) noexcept nogil:
+cdef int off_centre(const GomokuBoard* board, int cell) noexcept nogil:
     cdef int width = board.tables.width
     cdef int across = 2 * (cell % width) + 1 - width
     cdef int up = 2 * (cell // width) + 1 - board.tables.height
     return across * across + up * up
 
 
-cdef void glance(State* state, Root* root, bint by_score) noexcept nogil:
+cdef void score_statically(State* state, Root* root, bint by_score) noexcept nogil:
     """Lists and scores the moves without a search, so that no limit can interrupt it."""
-    cdef Board* board = &state.board
+    cdef GomokuBoard* board = &state.board
     cdef RootMove* move
     cdef int cell, i
     root.count = 0
     for cell in range(board.tables.cell_count):
         if not board.stones[cell]:
             root.moves[root.count] = RootMove(cell, 0, 0)
-            root.moves[root.count].score = 1024 * promise(board, cell) - off_centre(board, cell)
+            root.moves[root.count].score = 1024 * move_priority(board, cell) - off_centre(board, cell)
             root.count += 1
     sort_moves(root, True)
     for i in range(root.count):
@@ -77,7 +78,7 @@ cdef void glance(State* state, Root* root, bint by_score) noexcept nogil:
     sort_moves(root, by_score)
 
 
-cdef int hunt(State* state, const Root* root, int depth, int share) noexcept nogil:
+cdef int search_threats(State* state, const Root* root, int depth, int share) noexcept nogil:
     """Looks for a forced win for the side to move, with an effort that grows with the depth."""
     cdef int64_t nodes = (<int64_t>24 << min(depth * 3 // 4, 24)) // share
     if root.threats == 0:
@@ -89,7 +90,7 @@ cdef int hunt(State* state, const Root* root, int depth, int share) noexcept nog
 
 
 cdef bint record_win(State* state, Root* root, int score) noexcept nogil:
-    """Credits a win that a hunt has just found at the root to its move."""
+    """Credits a win that a threat search has just found at the root to its move."""
     cdef int cell = expected_move(state), i
     for i in range(root.count):
         if root.moves[i].cell == cell and score > max(root.moves[i].score, <int>PROVEN):
@@ -101,11 +102,11 @@ cdef bint record_win(State* state, Root* root, int score) noexcept nogil:
 
 cdef void find_best(State* state, Root* root, int depth) noexcept nogil:
     """Brings the best move to the front. If halted, it keeps what it has learnt."""
-    cdef Board* board = &state.board
+    cdef GomokuBoard* board = &state.board
     cdef RootMove* move
     cdef int below = (depth - 1) * PLY, best = -PROVEN, tried = 0
     cdef int i, score, alpha, less
-    if record_win(state, root, hunt(state, root, depth, 1)):
+    if record_win(state, root, search_threats(state, root, depth, 1)):
         return
     for i in range(root.count):
         move = &root.moves[i]
@@ -113,7 +114,7 @@ cdef void find_best(State* state, Root* root, int depth) noexcept nogil:
             break
         if tried >= root.width and best >= -EVALUATION_LIMIT and not state.exhaustive:
             break
-        alpha = max(best - move.whim, -<int>PROVEN)
+        alpha = max(best - move.noise, -<int>PROVEN)
         place(board, move.cell)
         score = alpha + 1
         if best > -PROVEN:
@@ -122,14 +123,14 @@ cdef void find_best(State* state, Root* root, int depth) noexcept nogil:
         if alpha < score < PROVEN:
             score = -search(state, below, -PROVEN, -alpha)
         if alpha < score < PROVEN:
-            score = -hunt(state, root, depth, 2) or score
+            score = -search_threats(state, root, depth, 2) or score
         take_back(board)
         if state.meter.halted:
             break
         tried += 1
         move.score = score
         if score > alpha:
-            best = score + move.whim
+            best = score + move.noise
             bring_to_front(root, i)
             if score > PROVEN:
                 break
@@ -138,11 +139,11 @@ cdef void find_best(State* state, Root* root, int depth) noexcept nogil:
 
 cdef void score_all(State* state, Root* root, int depth) noexcept nogil:
     """Gives each move a score of its own. If halted, it leaves scores of mixed depths."""
-    cdef Board* board = &state.board
+    cdef GomokuBoard* board = &state.board
     cdef RootMove* move
     cdef int i, score, leaders = 0, weakest_leader = PROVEN
     cdef bint leads
-    record_win(state, root, hunt(state, root, depth, 1))
+    record_win(state, root, search_threats(state, root, depth, 1))
     for i in range(root.count):
         move = &root.moves[i]
         if is_proof(move.score):
@@ -157,7 +158,7 @@ cdef void score_all(State* state, Root* root, int depth) noexcept nogil:
         if leads:
             score = -search(state, (depth - 1) * PLY, -PROVEN, PROVEN)
         if not is_proof(score):
-            score = -hunt(state, root, depth, 2 if leads else 16) or score
+            score = -search_threats(state, root, depth, 2 if leads else 16) or score
         take_back(board)
         if state.meter.halted:
             break
@@ -168,29 +169,29 @@ cdef void score_all(State* state, Root* root, int depth) noexcept nogil:
     sort_moves(root, True)
 
 
-cdef void hurry(State* state, Root* root) noexcept nogil:
+cdef void shorten_win(State* state, Root* root) noexcept nogil:
     """Looks briefly for wins shorter than the one in front."""
     cdef int score
     while root.moves[0].score < win_in(&state.board, 5):
         score = find_win(
-            state, WITH_THREES | ANYWHERE, LONGEST_RUN, WON - root.moves[0].score - 2, HURRY_NODES
+            state, WITH_THREES | ANYWHERE, LONGEST_RUN, WON - root.moves[0].score - 2, SHORTEN_NODES
         )
         if not record_win(state, root, score):
             break
 
 
 cdef int expected_move(State* state) noexcept nogil:
-    cdef const Entry* entry
+    cdef const DepthEntry* entry
     cdef int cell = evident_move(&state.board)
     if cell != NO_CELL:
         return cell
-    entry = look_up(&state.table, state.board.key, state.board.check)
+    entry = probe(&state.table, state.board.key, state.board.check)
     return NO_CELL if entry == NULL else entry.move
 
 
 cdef int trace_variation(State* state, const RootMove* move, int most, int* cells) noexcept nogil:
     """Writes the move and the expected play: up to `most` plies, or to the end of a proof."""
-    cdef Board* board = &state.board
+    cdef GomokuBoard* board = &state.board
     cdef int start = board.ply, count = 0, cell = move.cell
     if is_proof(move.score):
         most = WON - abs(move.score) - start

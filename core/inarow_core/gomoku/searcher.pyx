@@ -1,21 +1,22 @@
 """The Python face of the searches: one position at a time, one pass per call, without the GIL."""
 
-from libc.stdint cimport SIZE_MAX, uint64_t
+from libc.stdint cimport UINT64_MAX, uint64_t
 from libc.stdlib cimport calloc, free
 
 from inarow_core.gomoku cimport root as passes
 from inarow_core.gomoku.board cimport set_up
-from inarow_core.gomoku.layout cimport Layout, scramble
+from inarow_core.gomoku.layout cimport GomokuLayout, scramble
+from inarow_core.gomoku.patterns cimport PatternTable
 from inarow_core.gomoku.root cimport Root, RootMove
-from inarow_core.gomoku.shapes cimport Shapes
 from inarow_core.gomoku.state cimport State
-from inarow_core.gomoku.table cimport TableMemory, is_proof
+from inarow_core.gomoku.table cimport in_buckets
 from inarow_core.gomoku.tactics cimport is_live, win_in
 from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
 from inarow_core.search.control cimport Control
-from inarow_core.search.scale cimport PROVEN
+from inarow_core.search.depth.table cimport DepthTable
+from inarow_core.search.scores cimport PROVEN, is_proof
 
-from inarow_core.search.scores import Scored
+from inarow_core.search.ranking import Scored
 
 
 cdef enum:
@@ -23,37 +24,38 @@ cdef enum:
     # Every win of up to 3 plies is seen at once, by either side, so no proof this short hides a
     # shorter one.
     EXACT_PLIES = 6
-    SMALL_TABLE_BYTES = 1 << 18
+    # A search of few nodes keeps to a part of the table that stays in the cache.
+    SMALL_TABLE = 1 << 14
 
 
-cdef class Searcher:
+cdef class GomokuSearcher:
     cdef State* state
     cdef Root root
-    cdef TableMemory memory
-    # The state points into these three.
-    cdef Shapes shapes
-    cdef Layout layout
+    # The state points into these four.
+    cdef DepthTable table
+    cdef PatternTable patterns
+    cdef GomokuLayout layout
     cdef Control control
     cdef bint every_move, solved
 
-    def __cinit__(self, table_bytes, Shapes shapes not None):
-        self.memory = TableMemory(table_bytes)
-        self.shapes = shapes
+    def __cinit__(self, DepthTable table not None, PatternTable patterns not None):
+        self.table = table
+        self.patterns = patterns
         self.state = <State*>calloc(1, sizeof(State))
         if self.state == NULL:
             raise MemoryError("no memory for a gomoku search")
-        self.state.board.shapes = shapes.by_code
-        self.state.board.force_by_code = shapes.force_by_code
+        self.state.board.scores = patterns.by_code
+        self.state.board.force_by_code = patterns.force_by_code
 
     def __dealloc__(self):
         free(self.state)
 
     def begin(
         self,
-        Layout layout not None,
+        GomokuLayout layout not None,
         bytes stones not None,
         Control control not None,
-        sight,
+        limits,
         *,
         bint every_move=False,
     ):
@@ -67,29 +69,29 @@ cdef class Searcher:
         self.control = control
         self.every_move = every_move
         self.solved = False
-        self.root.width = sight.width
-        self.root.threats = sight.threats
-        state.fours_seen = sight.fours
+        self.root.width = limits.width
+        self.root.threats = limits.threats
+        state.fours_seen = limits.fours
         state.exhaustive = False
         state.meter = &control.meter
         state.meter.poll_every = POLL_EVERY
         state.meter.next_poll = 0
-        state.table = self.memory.fresh_table(
-            SIZE_MAX if sight.nodes is None else <size_t>SMALL_TABLE_BYTES
+        state.table = in_buckets(
+            self.table.begin_search(), UINT64_MAX if limits.nodes is None else <uint64_t>SMALL_TABLE
         )
         state.board.tables = &layout.tables
         with nogil:
             for ply in range(MAX_CELLS + 1):
                 state.refutations[ply] = NO_CELL
             set_up(&state.board, cells)
-            passes.glance(state, &self.root, every_move)
+            passes.score_statically(state, &self.root, every_move)
 
-    def add_whims(self, uint64_t seed, int most):
+    def add_noise(self, uint64_t seed, int most):
         """Makes each move look up to `most` better than it is, differently in each position."""
-        cdef uint64_t mood = scramble(seed) ^ self.state.board.key
+        cdef uint64_t salt = scramble(seed) ^ self.state.board.key
         cdef int i
         for i in range(self.root.count):
-            self.root.moves[i].whim = scramble(mood + self.root.moves[i].cell) % (most + 1)
+            self.root.moves[i].noise = scramble(salt + self.root.moves[i].cell) % (most + 1)
 
     def search(self, int depth):
         """Makes one selective pass, and says whether it was completed."""
@@ -107,12 +109,12 @@ cdef class Searcher:
         self.solved = self.search(1)
         return self.solved
 
-    def hurry(self):
+    def shorten_win(self):
         """If a win is proven, looks for a shorter one."""
         self.require_position()
         if self.root.moves[0].score > PROVEN:
             with nogil:
-                passes.hurry(self.state, &self.root)
+                passes.shorten_win(self.state, &self.root)
 
     def ranked(self, int depth):
         """The best move, or every move if that was asked for, with variations for this depth."""

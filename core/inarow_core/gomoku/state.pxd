@@ -1,16 +1,16 @@
 # What the threat search and the alpha-beta search share, and their lists of moves.
 from libc.stdint cimport int16_t, int32_t
 
-from inarow_core.gomoku.board cimport Board, promise
+from inarow_core.gomoku.board cimport GomokuBoard, move_priority
 from inarow_core.gomoku.cellset cimport CellSet, pop
-from inarow_core.gomoku.table cimport Table
 from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
 from inarow_core.search.control cimport Meter
+from inarow_core.search.depth.table cimport DepthView
 
 
 cdef enum:
     CELL_BITS = 9
-    FIRST_OF_ALL = 1 << 20      # a priority above every promise
+    FIRST_OF_ALL = 1 << 20      # a priority above every other
 
 
 cdef struct MoveList:
@@ -20,12 +20,12 @@ cdef struct MoveList:
 
 cdef struct State:
     Meter* meter
-    Table table
+    DepthView table
     int fours_seen              # the longest run of fours looked for at a leaf
     bint exhaustive             # prune nothing, and play every line to its end
     int16_t refutations[MAX_CELLS + 1]      # by ply, the last move that was proven to win
     MoveList lists[MAX_CELLS + 1]           # by ply; kept off the C stack
-    Board board
+    GomokuBoard board
 
 
 cdef inline MoveList* empty_list(State* state) noexcept nogil:
@@ -40,11 +40,11 @@ cdef inline void add_move(MoveList* moves, int cell, int priority) noexcept nogi
 
 
 cdef inline void add_moves(
-    MoveList* moves, const Board* board, CellSet cells, int favourite
+    MoveList* moves, const GomokuBoard* board, CellSet cells, int table_move
 ) noexcept nogil:
     cdef int cell = pop(&cells)
     while cell != NO_CELL:
-        add_move(moves, cell, FIRST_OF_ALL if cell == favourite else promise(board, cell))
+        add_move(moves, cell, FIRST_OF_ALL if cell == table_move else move_priority(board, cell))
         cell = pop(&cells)
 
 

@@ -1,76 +1,58 @@
-# The transposition table. One hash of the position picks a bucket and a second, independent one of
-# 64 bits identifies the entry. Entries of an earlier generation count as empty, so a search never
-# depends on the ones before it.
-from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
+# How the gomoku searches use the depth table: in buckets of four, since a proof is worth keeping.
+# One hash of the position picks the bucket, and a second, independent one identifies the entry.
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport abs
 
-from inarow_core.search.scale cimport PROVEN
+from inarow_core.search.depth.table cimport MAX_STORED_DEPTH, DepthEntry, DepthView, is_hit
+from inarow_core.search.scores cimport is_proof
 
 
 cdef enum:
     BUCKET_SIZE = 4
-    AT_LEAST = 1
-    AT_MOST = 2
-    FULL_DEPTH = 255    # no deeper search would change the entry
+    FULL_DEPTH = MAX_STORED_DEPTH   # no deeper search would change the entry
 
 
-cdef struct Entry:
-    uint64_t check
-    int16_t score       # a proof holds whatever the bound and the depth
-    int16_t move
-    uint16_t generation
-    uint8_t depth
-    uint8_t bound       # AT_LEAST, AT_MOST or both
+cdef inline DepthView in_buckets(DepthView table, uint64_t most_entries) noexcept nogil:
+    """The table's first entries, a power of two of them."""
+    cdef uint64_t count = BUCKET_SIZE
+    while 2 * count <= min(table.count, most_entries):
+        count *= 2
+    table.count = count
+    return table
 
 
-cdef struct Table:
-    Entry* entries
-    uint64_t bucket_mask
-    uint16_t generation
+cdef inline DepthEntry* bucket_for(const DepthView* table, uint64_t key) noexcept nogil:
+    return table.entries + (key * BUCKET_SIZE & (table.count - 1))
 
 
-cdef class TableMemory:
-    cdef void* memory
-    cdef size_t size
-    cdef uint16_t generation
-
-    cdef Table fresh_table(self, size_t most_bytes) noexcept
-
-
-cdef inline bint is_proof(int score) noexcept nogil:
-    return score > PROVEN or score < -PROVEN
-
-
-cdef inline Entry* look_up(const Table* table, uint64_t key, uint64_t check) noexcept nogil:
-    cdef Entry* bucket = table.entries + (key & table.bucket_mask) * BUCKET_SIZE
+cdef inline DepthEntry* probe(const DepthView* table, uint64_t key, uint64_t check) noexcept nogil:
+    """The position's entry, or NULL. A proof in it holds whatever the bound and the depth."""
+    cdef DepthEntry* bucket = bucket_for(table, key)
     cdef int i
     for i in range(BUCKET_SIZE):
-        if bucket[i].check == check and bucket[i].generation == table.generation:
+        if is_hit(table, bucket + i, check):
             return bucket + i
     return NULL
 
 
 cdef inline void store(
-    Table* table, uint64_t key, uint64_t check, int score, int move, int depth, int bound
+    DepthView* table, uint64_t key, uint64_t check, int score, int move, int depth, int bound
 ) noexcept nogil:
-    cdef Entry* bucket = table.entries + (key & table.bucket_mask) * BUCKET_SIZE
-    cdef Entry* entry = bucket
+    cdef DepthEntry* bucket = bucket_for(table, key)
+    cdef DepthEntry* entry = bucket
     cdef int i
     # A generation fills each bucket from the front, so no match lies behind a stale entry.
     for i in range(BUCKET_SIZE):
         if bucket[i].generation != table.generation:
             entry = bucket + i
             break
-        if bucket[i].check == check:
+        if bucket[i].key == check:
             if is_proof(bucket[i].score) and abs(score) <= abs(bucket[i].score):
                 return
             entry = bucket + i
             break
         if bucket[i].depth < entry.depth:
             entry = bucket + i
-    entry.check = check
-    entry.score = score
-    entry.move = move
-    entry.generation = table.generation
-    entry.depth = max(0, min(depth, <int>FULL_DEPTH))
-    entry.bound = bound
+    entry[0] = DepthEntry(
+        check, score, move, table.generation, max(0, min(depth, <int>FULL_DEPTH)), bound
+    )

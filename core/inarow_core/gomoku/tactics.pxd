@@ -4,36 +4,38 @@
 # chances only by taking a cell. It can spoil a walk of its own side, but never one that it lies on.
 from libc.stdint cimport int16_t
 
-from inarow_core.gomoku.board cimport Board
+from inarow_core.gomoku.board cimport GomokuBoard
 from inarow_core.gomoku.cellset cimport CellSet, clear, first, insert, intersect, pop, unite
-from inarow_core.gomoku.layout cimport BLOCKER, Reach
-from inarow_core.gomoku.shapes cimport FORK, FOUR, WINS
+from inarow_core.gomoku.layout cimport BLOCKER, Neighbourhood
+from inarow_core.gomoku.patterns cimport FORK, FOUR, WINS
 from inarow_core.referee.geometry cimport NO_CELL
-from inarow_core.search.scale cimport WON
+from inarow_core.search.scores cimport WON
 
 
-cdef inline int win_in(const Board* board, int plies) noexcept nogil:
+cdef inline int win_in(const GomokuBoard* board, int plies) noexcept nogil:
     return WON - board.ply - plies
 
 
-cdef inline int winning_cell(const Board* board, int side) noexcept nogil:
+cdef inline int winning_cell(const GomokuBoard* board, int side) noexcept nogil:
     if not board.force_counts[side][<int>WINS]:
         return NO_CELL
     return first(&board.force_cells[side][<int>WINS])
 
 
-cdef inline int completions(const Board* board, int cell, int side, int* found) noexcept nogil:
+cdef inline int completions(
+    const GomokuBoard* board, int cell, int side, int* found
+) noexcept nogil:
     """Counts, up to 3, the cells that a stone on `cell` would turn into wins. Gives the first 2."""
-    cdef const Reach* reach = &board.tables.reach[cell]
-    cdef const int16_t* lanes
+    cdef const Neighbourhood* reach = &board.tables.reach[cell]
+    cdef const int16_t* axes
     cdef int length = board.tables.line_length, count = 0, i, j, other
     found[0] = found[1] = NO_CELL
     for i in range(reach.walk_count):
         if board.tallies[reach.walks[i]][side] != length - 2:
             continue
-        lanes = board.tables.walk_lanes[reach.walks[i]]
+        axes = board.tables.walk_axes[reach.walks[i]]
         for j in range(length):
-            other = lanes[j] >> 2
+            other = axes[j] >> 2
             if board.stones[other] or other == cell or other == found[0] or other == found[1]:
                 continue
             if count == 2:
@@ -43,7 +45,7 @@ cdef inline int completions(const Board* board, int cell, int side, int* found) 
     return count
 
 
-cdef inline int fork_cell(const Board* board, int side) noexcept nogil:
+cdef inline int fork_cell(const GomokuBoard* board, int side) noexcept nogil:
     """A move that leaves two different winning cells, or NO_CELL."""
     cdef CellSet cells
     cdef int found[2]
@@ -57,7 +59,7 @@ cdef inline int fork_cell(const Board* board, int side) noexcept nogil:
     return cell
 
 
-cdef inline int settled_score(const Board* board) noexcept nogil:
+cdef inline int settled_score(const GomokuBoard* board) noexcept nogil:
     """The score of a win in 1, a loss in 2 or an unforced win in 3; otherwise 0."""
     cdef int threats = board.force_counts[board.side ^ 1][<int>WINS]
     if board.force_counts[board.side][<int>WINS]:
@@ -69,7 +71,7 @@ cdef inline int settled_score(const Board* board) noexcept nogil:
     return 0
 
 
-cdef inline int evident_move(const Board* board) noexcept nogil:
+cdef inline int evident_move(const GomokuBoard* board) noexcept nogil:
     """A win, else a block, else a fork, else NO_CELL."""
     cdef int cell = winning_cell(board, board.side)
     if cell == NO_CELL:
@@ -77,13 +79,13 @@ cdef inline int evident_move(const Board* board) noexcept nogil:
     return fork_cell(board, board.side) if cell == NO_CELL else cell
 
 
-cdef inline void add_fours(const Board* board, CellSet* cells) noexcept nogil:
+cdef inline void add_fours(const GomokuBoard* board, CellSet* cells) noexcept nogil:
     cdef int force
     for force in range(<int>FOUR, <int>WINS):
         unite(cells, &board.force_cells[board.side][force])
 
 
-cdef inline bint find_blocks(const Board* board, CellSet* blocks) noexcept nogil:
+cdef inline bint find_blocks(const GomokuBoard* board, CellSet* blocks) noexcept nogil:
     """Says whether the other side threatens a fork, and if so which cells stop all its forks.
 
     For a position where neither side has a winning cell. Any move that is neither one of these
@@ -114,14 +116,14 @@ cdef inline bint find_blocks(const Board* board, CellSet* blocks) noexcept nogil
     return threatened
 
 
-cdef inline bint is_live(const Board* board, int cell) noexcept nogil:
+cdef inline bint is_live(const GomokuBoard* board, int cell) noexcept nogil:
     """Whether the cell is empty and on a walk that either side can still complete."""
     return board.codes[cell][0] or board.codes[cell][1]
 
 
-cdef inline bint is_idle(const Board* board, int cell) noexcept nogil:
+cdef inline bint is_idle(const GomokuBoard* board, int cell) noexcept nogil:
     """Whether a stone on this empty cell could never matter. Such moves are all alike."""
-    cdef const Reach* reach = &board.tables.reach[cell]
+    cdef const Neighbourhood* reach = &board.tables.reach[cell]
     cdef int i
     if is_live(board, cell):
         return False

@@ -3,14 +3,14 @@ from libc.stdint cimport int64_t
 from inarow_core.gomoku.state cimport State
 
 
-# Which attacking moves a hunt tries.
+# Which attacking moves a search tries.
 cdef enum:
     LINKED_FOURS = 0    # fours that follow from the attacker's last two moves, and promise more
     WITH_THREES = 1     # threes as well
     ANYWHERE = 2        # linked or not, promising or not
 
 
-cdef struct Hunt:
+cdef struct ThreatSearch:
     int scope
     int last_ply        # ignore wins that end later
     int64_t node_limit

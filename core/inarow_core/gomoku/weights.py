@@ -1,6 +1,6 @@
-"""What each pair of patterns on one cell is worth. The patterns are listed in shapes.pxd.
+"""What each pair of patterns on one cell is worth. The patterns are listed in patterns.pxd.
 
-The numbers are written by `python -m benchmarks.fit_gomoku`.
+The numbers are written by `python -m tuning.fit_gomoku`.
 """
 
 from collections.abc import Sequence
@@ -10,14 +10,14 @@ Triangle = Sequence[Sequence[int]]
 """Indexed by the stronger pattern, then the weaker."""
 
 
-class Weights(NamedTuple):
+class PatternWeights(NamedTuple):
     moving: Triangle
     waiting: Triangle
     attack: Triangle
     defence: Triangle
 
 
-WEIGHTS = Weights(
+WEIGHTS = PatternWeights(
     moving=(
         (0,),
         (0, 0),

@@ -29,7 +29,8 @@ cdef class Geometry:
     cdef int16_t* through
     # Each index as a public Cell.
     cdef readonly tuple cells
-    cdef int left_right, top_bottom
+    # How the left edge meets the right, and the top the bottom.
+    cdef bint sides_glued, sides_mirrored, ends_glued, ends_mirrored
 
     cdef int trace_walks(self) except -1
     cdef int index_walks(self) except -1

@@ -19,8 +19,10 @@ from libc.string cimport memcmp, memset
 # The largest geometry takes about 80 kB.
 CACHED_GEOMETRIES = 64
 
-cdef int WALL = Gluing.WALL
-cdef int MIRRORED = Gluing.MIRRORED
+# Whether a line goes on past the edge, and whether it comes back mirrored.
+cdef dict CROSSINGS = {
+    Gluing.WALL: (False, False), Gluing.STRAIGHT: (True, False), Gluing.MIRRORED: (True, True)
+}
 cdef list CELL_ROWS = [
     [Cell(column + 1, row + 1) for column in range(MAX_SIDE)] for row in range(MAX_SIDE)
 ]
@@ -51,14 +53,14 @@ cdef inline Step advance(Geometry geometry, Cursor* at) noexcept:
     cdef bint past_end = not 0 <= at.row < geometry.height
     if not (past_side or past_end):
         return INSIDE
-    if (past_side and geometry.left_right == WALL) or (past_end and geometry.top_bottom == WALL):
+    if (past_side and not geometry.sides_glued) or (past_end and not geometry.ends_glued):
         return BLOCKED
     at.column = (at.column + geometry.width) % geometry.width
     at.row = (at.row + geometry.height) % geometry.height
-    if past_side and geometry.left_right == MIRRORED:
+    if past_side and geometry.sides_mirrored:
         at.row = geometry.height - 1 - at.row
         at.row_step = -at.row_step
-    if past_end and geometry.top_bottom == MIRRORED:
+    if past_end and geometry.ends_mirrored:
         at.column = geometry.width - 1 - at.column
         at.column_step = -at.column_step
     return CROSSED
@@ -143,7 +145,8 @@ cdef class Geometry:
         self.height = height
         self.line_length = line_length
         self.cell_count = width * height
-        self.left_right, self.top_bottom = EDGES[topology]
+        self.sides_glued, self.sides_mirrored = CROSSINGS[EDGES[topology].left_right]
+        self.ends_glued, self.ends_mirrored = CROSSINGS[EDGES[topology].top_bottom]
         self.cells = tuple([cell for row in CELL_ROWS[:height] for cell in row[:width]])
         self.trace_walks()
         self.index_walks()

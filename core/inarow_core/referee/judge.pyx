@@ -8,9 +8,9 @@ from libc.stdint cimport int16_t
 
 from inarow_core.referee.board cimport Board, Rulebook
 from inarow_core.referee.geometry cimport MAX_CELLS
-from inarow_core.referee.notation cimport Fault, explain, replay
+from inarow_core.referee.notation.moves cimport Fault, explain, replay
 from inarow_core.referee.rules cimport Rules, rules_or_default
-from inarow_core.referee.text cimport Text, plain_str, text_of
+from inarow_core.referee.notation.text cimport Text, plain_str, text_of
 
 # Building a verdict costs as much as judging the game, so equal ones are shared.
 cdef list VERDICTS = [None] + [

@@ -15,11 +15,11 @@ from inarow_core.referee.board cimport (
     DRAW, GAME_OVER, LEGAL, NO_ROW, ONGOING, WRONG_TURN,
     Board, Move, Rulebook, check_move, clear, is_made, landing_row, place, stone_of_move,
 )
-from inarow_core.referee.diagram cimport read_board, read_grid, write_board, write_grid
+from inarow_core.referee.notation.diagram cimport read_board, read_grid, write_board, write_grid
 from inarow_core.referee.geometry cimport MAX_CELLS, MAX_SIDE, NO_CELL, Walk
-from inarow_core.referee.notation cimport Fault, explain, replay, write_moves
+from inarow_core.referee.notation.moves cimport Fault, explain, replay, write_moves
 from inarow_core.referee.rules cimport Rules, rules_or_default
-from inarow_core.referee.text cimport Text, plain_str, text_of
+from inarow_core.referee.notation.text cimport Text, plain_str, text_of
 
 # Calling an enum costs more than replaying a game.
 cdef tuple OUTCOMES = (None, *Outcome)

@@ -2,6 +2,7 @@ from typing import Final, final
 
 from inarow_core.referee.enums import GameKind, Gluing, Goal, Topology
 
+FIELDS: Final[list[str]]
 MIN_SIDE: Final[int]
 MAX_SIDE: Final[int]
 MIN_LINE_LENGTH: Final[int]

@@ -5,6 +5,7 @@ from operator import index
 from inarow_core.referee.enums import GameKind, Goal, Topology
 from inarow_core.referee.errors import InputError, show_number, show_value
 from inarow_core.referee.geometry import compile_geometry
+from inarow_core.referee.goals import EFFECTS
 from inarow_core.referee.topology import EDGES
 
 cimport cython
@@ -16,7 +17,10 @@ MAX_SIDE = limits.MAX_SIDE
 MIN_LINE_LENGTH = 3
 MAX_LINE_LENGTH = limits.MAX_LINE
 
-# width, height, line_length, gravity, exact_length
+# Equality, pickles and every key and fast path go by this list; see fields.py.
+FIELDS = ["game", "topology", "goal", "width", "height", "line_length", "gravity", "exact_length"]
+
+# The fields from width on.
 cdef dict PRESETS = {
     GameKind.CONNECT_FOUR: (7, 6, 4, True, False),
     GameKind.TIC_TAC_TOE: (3, 3, 3, False, False),
@@ -88,8 +92,8 @@ cdef class Rules:
         )
         book.gravity = switch("gravity", gravity, preset[3])
         book.exact_length = switch("exact_length", exact_length, preset[4])
-        book.line_loses = self.goal is not Goal.NORMAL
-        book.one_colour = self.goal is Goal.NOTAKTO
+        effect = EFFECTS[self.goal]
+        book.line_loses, book.one_colour = not effect.line_wins, effect.one_colour
 
         self.geometry = compile_geometry(book.width, book.height, book.line_length, self.topology)
         if self.geometry.line_count == 0:
@@ -104,10 +108,7 @@ cdef class Rules:
         book.walks = self.geometry.walks
         book.through_start = self.geometry.through_start
         book.through = self.geometry.through
-        self.key = (
-            self.game, self.topology, self.goal,
-            book.width, book.height, book.line_length, book.gravity, book.exact_length,
-        )
+        self.key = tuple([getattr(self, name) for name in FIELDS])
         self.key_hash = hash(self.key)
 
     @property
@@ -170,10 +171,9 @@ cdef class Rules:
 
 
 cdef dict overrides(Rules rules):
-    names = ("width", "height", "line_length", "gravity", "exact_length")
     return {
         name: value
-        for name, value, preset in zip(names, rules.key[3:], PRESETS[rules.game])
+        for name, value, preset in zip(FIELDS[3:], rules.key[3:], PRESETS[rules.game])
         if value != preset
     }
 

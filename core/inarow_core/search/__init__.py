@@ -1,1 +1,1 @@
-"""Searches: the depth search, the exact solver and the boards they run on."""
+"""What the searches share, whatever the board: limits, scores and tables."""

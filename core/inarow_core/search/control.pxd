@@ -19,9 +19,10 @@ cdef struct Meter:
     int64_t poll_every   # set by each search, to about 20 microseconds of its nodes
     int64_t node_limit   # ends one stage of a search, reproducibly
     double deadline      # on the clock of `now`
+    double next_signal_check
     int* stop
     bint halted          # unwind now, and store nothing on the way
-    bint timed_out       # the deadline or the stop flag caused the halt, not the node limit
+    bint timed_out       # the deadline, the stop flag or a signal caused the halt
 
 
 cdef class Stop:
@@ -40,8 +41,14 @@ cdef inline double now() noexcept nogil:
     return time.tv_sec + time.tv_nsec * 1e-9
 
 
+cdef bint is_interrupted(Meter* meter, double time) noexcept nogil
+
+
 cdef inline bint poll(Meter* meter) noexcept nogil:
-    if load_flag(meter.stop) or now() >= meter.deadline:
+    cdef double time = now()
+    if load_flag(meter.stop) or time >= meter.deadline or (
+        time >= meter.next_signal_check and is_interrupted(meter, time)
+    ):
         meter.timed_out = True
     meter.halted = meter.timed_out or meter.nodes >= meter.node_limit
     if not meter.halted:

@@ -1,14 +1,14 @@
 # What the root searches need from a board representation. One is chosen for each search.
 #
-# Cells are indices: row * width + column, from 0. The depth search scores as scale.pxd says. The
+# Cells are indices: row * width + column, from 0. The depth search scores as scores.pxd says. The
 # solver scores as Connect Four solvers do: (cells + 2 - last ply) div 2, negated for a loss.
 from libc.stdint cimport int16_t
 
-from inarow_core.search.book_index cimport BookIndex
 from inarow_core.search.control cimport Control, Meter
-from inarow_core.search.depth_table cimport Memo
-from inarow_core.search.proof_table cimport Lease
-from inarow_core.search.scale cimport WON
+from inarow_core.search.depth.table cimport DepthView
+from inarow_core.search.proof.book_index cimport BookIndex
+from inarow_core.search.proof.table cimport ProofLease
+from inarow_core.search.scores cimport WON
 
 
 # What a move did for the side that made it.
@@ -23,10 +23,10 @@ cdef class Searcher:
     cdef Control control
     cdef Meter* meter
     cdef int cell_count, ply
-    cdef Memo memo
-    cdef Lease lease
+    cdef DepthView depth_table
+    cdef ProofLease lease
     cdef BookIndex books
-    cdef bint in_team   # other threads are solving the same position
+    cdef bint parallel   # other threads are solving the same position
 
     # The legal moves, in a fixed order that puts the likely ones first. Returns their number.
     cdef int list_moves(self, int16_t* moves) noexcept nogil
@@ -34,8 +34,8 @@ cdef class Searcher:
     cdef void undo(self) noexcept nogil
 
     # Fail-soft alpha-beta. Even at depth 0 it sees whether the next move must end the game.
-    cdef int look(self, int depth, int alpha, int beta) noexcept nogil
-    # The move that the last `look` here preferred, or -1.
+    cdef int alpha_beta(self, int depth, int alpha, int beta) noexcept nogil
+    # The move that the last `alpha_beta` here preferred, or -1.
     cdef int expected_move(self) noexcept nogil
 
     # A proven bound: the score is at least the result if that is >= target, else at most it.

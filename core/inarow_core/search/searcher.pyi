@@ -1,11 +1,11 @@
-from inarow_core.search.book_index import BookIndex
 from inarow_core.search.control import Control
-from inarow_core.search.depth_table import DepthTable
-from inarow_core.search.proof_table import Lease
+from inarow_core.search.depth.table import DepthTable
+from inarow_core.search.proof.book_index import BookIndex
+from inarow_core.search.proof.table import ProofLease
 
 class Searcher:
     def use_depth_table(self, table: DepthTable) -> None: ...
-    def use_proofs(self, lease: Lease, books: BookIndex | None) -> None: ...
+    def use_proofs(self, lease: ProofLease, books: BookIndex | None) -> None: ...
     def book_key(self) -> int: ...
 
 class Layout:

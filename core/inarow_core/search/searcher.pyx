@@ -3,17 +3,17 @@
 cimport cython
 from libc.stdlib cimport abort
 
-from inarow_core.search.book_index cimport NOT_IN_BOOK
-from inarow_core.search.depth_table cimport DepthTable
+from inarow_core.search.depth.table cimport DepthTable
+from inarow_core.search.proof.book_index cimport NOT_IN_BOOK
 
 
 @cython.no_gc
 cdef class Searcher:
     def use_depth_table(self, DepthTable table not None) -> None:
-        """Needed before `look`."""
-        self.memo = table.begin_search()
+        """Needed before `alpha_beta`."""
+        self.depth_table = table.begin_search()
 
-    def use_proofs(self, Lease lease not None, BookIndex books) -> None:
+    def use_proofs(self, ProofLease lease not None, BookIndex books) -> None:
         """Needed before `prove`."""
         self.lease, self.books = lease, books
 
@@ -35,7 +35,7 @@ cdef class Searcher:
     cdef void undo(self) noexcept nogil:
         abort()
 
-    cdef int look(self, int depth, int alpha, int beta) noexcept nogil:
+    cdef int alpha_beta(self, int depth, int alpha, int beta) noexcept nogil:
         abort()
 
     cdef int expected_move(self) noexcept nogil:

@@ -1,13 +1,15 @@
 """Short ways to ask the player about a position."""
 
-from inarow_core.gomoku import GomokuPlayer
+from inarow_core.gomoku.selective import SelectiveSearch
+from inarow_core.players.levels import STRENGTHS
 from inarow_core.referee import Cell, GameKind, Position, Rules, Topology
 from inarow_core.search.control import Control
+from inarow_core.search.depth.table import DepthTable
 from inarow_core.search.scores import PROVEN, WON
 from tests.core.gomoku.oracle import Oracle
 
-LEVELS = EASY, NORMAL, HARD = 1, 2, 3
-PLAYER = GomokuPlayer(1 << 20)
+LEVELS = EASY, NORMAL, HARD = list(STRENGTHS)
+PLAYER = SelectiveSearch(DepthTable(1 << 20))
 
 
 def gomoku(moves="", topology=Topology.PLANE, **rules):
@@ -29,7 +31,7 @@ def best(position, nodes=20_000):
 
 
 def at_level(position, level, seed=0):
-    return PLAYER.play(position, level, seed, Control()).moves[0]
+    return PLAYER.play(position, STRENGTHS[level].gomoku, seed, Control()).moves[0]
 
 
 def cell_at(position, index):

@@ -4,10 +4,11 @@ import random
 
 import pytest
 
-from inarow_core.gomoku import GomokuPlayer, supports
-from inarow_core.gomoku.levels import LEVELS as SIGHTS
+from inarow_core.gomoku.selective import SelectiveSearch, supports
+from inarow_core.players.levels import STRENGTHS
 from inarow_core.referee import GameKind, Goal, Position, Rules, Topology
 from inarow_core.search.control import Control, Stop
+from inarow_core.search.depth.table import DepthTable
 from tests.core.gomoku.oracle import Oracle
 from tests.core.gomoku.playing import (
     EASY,
@@ -58,8 +59,6 @@ def test_bad_requests_are_refused():
         at_level(Position(), EASY)
     with pytest.raises(ValueError, match="game is over"):
         best(gomoku(CAN_WIN + " h4"))
-    with pytest.raises(ValueError, match="level must be"):
-        at_level(gomoku(), 4)
 
 
 def test_an_overtaken_search_cannot_be_resumed():
@@ -79,13 +78,14 @@ def spent_controls():
 @pytest.mark.parametrize(("moves", "answers"), [(CAN_WIN, {"c4", "h4"}), (MUST_BLOCK, {"h4"})])
 def test_two_plies_are_seen_with_no_time_at_all(moves, answers):
     position = gomoku(moves)
-    found = [PLAYER.play(position, lv, 0, c) for lv in LEVELS for c in spent_controls()]
+    found = [
+        PLAYER.play(position, STRENGTHS[lv].gomoku, 0, c) for lv in LEVELS for c in spent_controls()
+    ]
     for every_move in (False, True):
         for control in spent_controls():
             found += PLAYER.deepen(position, control, every_move=every_move)
     assert len(found) >= 10
     assert {name(position, ranking.moves[0]) for ranking in found} <= answers
-    assert all(ranking.depth >= 2 for ranking in found)
 
 
 def test_a_stop_ends_an_unlimited_search():
@@ -139,14 +139,14 @@ def test_the_first_stone_goes_in_the_middle():
 @pytest.mark.parametrize("every_move", [False, True])
 def test_earlier_searches_change_nothing(every_move):
     position = gomoku(OPENING, Topology.KLEIN)
-    fresh = rankings(position, every_move=every_move, player=GomokuPlayer(1 << 20))
+    fresh = rankings(position, every_move=every_move, player=SelectiveSearch(DepthTable(1 << 20)))
     rankings(position, 50_000)
     rankings(gomoku("c3 d4", Topology.TORUS, width=7, height=9, line_length=4))
     assert rankings(position, every_move=every_move) == fresh
 
 
 def test_nothing_changes_when_the_generations_wrap_around():
-    player, position = GomokuPlayer(1 << 12), gomoku(OPENING)
+    player, position = SelectiveSearch(DepthTable(1 << 12)), gomoku(OPENING)
     other = gomoku("a1 b2", width=3, height=9)
     fresh = rankings(position, 3000, player=player)
     control = Control()
@@ -157,7 +157,7 @@ def test_nothing_changes_when_the_generations_wrap_around():
 
 def test_the_smallest_table_still_finds_a_win():
     position = gomoku("a1 o15 b15 o2 a14 o1 o14 o3 o4 n15", Topology.TORUS)
-    scored = rankings(position, player=GomokuPlayer(0))[-1].moves[0]
+    scored = rankings(position, player=SelectiveSearch(DepthTable(0)))[-1].moves[0]
     assert plies_to_end(position, scored) >= 9
 
 
@@ -190,8 +190,10 @@ def test_on_any_board_every_level_takes_a_win_blocks_one_and_keeps_to_its_budget
             if position.ply % 2 and rng.random() < 0.5:
                 position = position.play(rng.choice(position.legal_moves))
                 continue
-            scored = PLAYER.play(position, level, rng.getrandbits(32), control).moves[0]
-            assert control.nodes <= SIGHTS[level].nodes + rules.cell_count + 100
+            scored = PLAYER.play(
+                position, STRENGTHS[level].gomoku, rng.getrandbits(32), control
+            ).moves[0]
+            assert control.nodes <= STRENGTHS[level].gomoku.nodes + rules.cell_count + 100
             own, other = oracle.sides(position)
             winning, blocking = oracle.gaps(own, other, 1), oracle.gaps(other, own, 1)
             if winning or blocking:

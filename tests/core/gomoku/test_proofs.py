@@ -6,10 +6,11 @@ from itertools import islice
 
 import pytest
 
-from inarow_core.gomoku import GomokuPlayer
-from inarow_core.gomoku.shapes import Shapes
+from inarow_core.gomoku.patterns import PatternTable
+from inarow_core.gomoku.selective import SelectiveSearch
 from inarow_core.gomoku.weights import WEIGHTS
 from inarow_core.referee import GameKind, InputError, Position, Rules, Topology
+from inarow_core.search.depth.table import DepthTable
 from tests.core.gomoku.oracle import Oracle
 from tests.core.gomoku.playing import (
     LEVELS,
@@ -156,7 +157,7 @@ def test_pruned_proofs_hold_against_every_reply(topology, exact_length, count):
 def test_proofs_do_not_depend_on_the_move_order():
     """With every defence ranked last, pruning leaves out just the moves that matter."""
     backwards = [[-weight for weight in row] for row in WEIGHTS.defence]
-    player = GomokuPlayer(1 << 20, Shapes(WEIGHTS._replace(defence=backwards)))
+    player = SelectiveSearch(DepthTable(1 << 20), PatternTable(WEIGHTS._replace(defence=backwards)))
     proofs = 0
     for seed in range(12):
         position = Position(Rules(GameKind.GOMOKU, Topology.KLEIN, width=9, height=8))

@@ -1,0 +1,1 @@
+"""Bitboards: the fast path for drop games in which a line wins."""

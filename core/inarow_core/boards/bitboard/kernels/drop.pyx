@@ -1,0 +1,210 @@
+"""The depth search and the solver on bitboards, for drop games in which a line wins.
+
+This one source is compiled for each board class and CPU build; see lanes.h. Both searches work out
+all of a node's children in one pass over the columns, and hand each child its threats.
+"""
+
+cimport cython
+from libc.stdint cimport int16_t, uint64_t
+from libc.string cimport memcpy
+
+from inarow_core.boards.bitboard.alpha_beta cimport search_node
+from inarow_core.boards.bitboard.keys cimport key_of
+from inarow_core.boards.bitboard.lanes cimport (
+    MAX_PLIES, WIDTH, bits, count_bits, first_lane, lowest_bit, splat,
+)
+from inarow_core.boards.bitboard.masks cimport fill_shape, find_starts
+from inarow_core.boards.bitboard.move_picker cimport MovePicker, find_children
+from inarow_core.boards.bitboard.network cimport NETWORK_BITS, Network
+from inarow_core.boards.bitboard.prove cimport probe_books, prove_node
+from inarow_core.boards.bitboard.ranking cimport Evaluators, estimate_alone
+from inarow_core.boards.bitboard.shape cimport Shape, completing_cells, playable, stride
+from inarow_core.boards.bitboard.state cimport Search
+from inarow_core.boards.bitboard.tactics cimport Node, safe_moves
+from inarow_core.search.buffers cimport address_of
+from inarow_core.search.control cimport Control
+from inarow_core.search.depth.table cimport DepthEntry, entry_for, folded, is_hit
+from inarow_core.search.proof.book_index cimport NOT_IN_BOOK
+from inarow_core.search.searcher cimport (
+    DRAWS, GOES_ON, WINS, Layout, Result, Searcher, decided_bound, decided_score,
+)
+
+
+cdef int alpha_beta(
+    Search* search, const Node* node, int depth, int alpha, int beta
+) noexcept nogil:
+    return search_node(search, node, depth, alpha, beta, alpha_beta)
+
+
+cdef int prove(Search* search, const Node* node, bits key, int target) noexcept nogil:
+    return prove_node(search, node, key, target, prove)
+
+
+cdef class DropLayout(Layout):
+    cdef Shape shape
+    cdef Evaluators evaluators
+    cdef object network_weights
+
+    def __cinit__(self, rules, weights, network_weights):
+        cdef size_t size = sizeof(self.evaluators.estimate.weights)
+        cdef const char* source = <const char*>address_of(weights, 2 * size)
+        self.cell_count = rules.cell_count
+        self.key_bits = rules.width * (rules.height + 1)
+        if self.key_bits > <int>MAX_PLIES:
+            raise ValueError("this board is too large for this kernel")
+        fill_shape(&self.shape, rules)
+        if network_weights is not None:
+            if self.key_bits != NETWORK_BITS:
+                raise ValueError("the network is not for this board")
+            self.network_weights = network_weights
+            self.evaluators.network = <const Network*>address_of(network_weights, sizeof(Network))
+        memcpy(self.evaluators.estimate.weights, source, size)
+        memcpy(self.evaluators.order.weights, source + size, size)
+        find_starts(&self.shape, &self.evaluators.estimate)
+        find_starts(&self.shape, &self.evaluators.order)
+
+    cpdef Searcher searcher(self, bytes stones, Control control):
+        cdef DropSearcher searcher = DropSearcher.__new__(DropSearcher)
+        searcher.start(self, stones, control)
+        return searcher
+
+
+@cython.final
+@cython.no_gc
+cdef class DropSearcher(Searcher):
+    cdef DropLayout layout
+    cdef Search search
+    cdef Node path[MAX_PLIES]
+
+    cdef void start(self, DropLayout layout, bytes stones, Control control) except *:
+        cdef const Shape* shape = &layout.shape
+        cdef const unsigned char* stone = stones
+        cdef bits sides[3]
+        cdef int row, column
+        if len(stones) != layout.cell_count:
+            raise ValueError("the stones are not those of this board")
+        sides[1] = sides[2] = sides[0] = 0
+        for row in range(shape.height):
+            for column in range(WIDTH(shape)):
+                sides[stone[0] % 3] |= <bits>1 << (column * stride(shape) + row)
+                stone += 1
+        self.layout, self.control, self.meter = layout, control, &control.meter
+        self.search.shape = layout.shape
+        self.search.evaluators = &layout.evaluators
+        self.search.meter = self.meter
+        self.cell_count = layout.cell_count
+        self.ply = count_bits(sides[1] | sides[2])
+        self.enter(sides[1 + self.ply % 2], sides[1] | sides[2])
+
+    cdef void enter(self, bits own, bits filled) noexcept nogil:
+        cdef const Shape* shape = &self.search.shape
+        cdef Node* node = &self.path[self.ply]
+        node.own, node.filled, node.ply = own, filled, self.ply
+        node.own_threats = self.threats_of(own) & ~filled
+        node.other_threats = self.threats_of(own ^ filled) & ~filled
+        node.safe = first_lane(safe_moves(shape, splat(filled), splat(node.other_threats)))
+
+    cdef bits threats_of(self, bits stones) noexcept nogil:
+        if self.search.shape.glued:
+            return first_lane(completing_cells(&self.search.shape, splat(stones), True))
+        return first_lane(completing_cells(&self.search.shape, splat(stones), False))
+
+    cdef bits moves(self) noexcept nogil:
+        return first_lane(playable(&self.search.shape, splat(self.path[self.ply].filled)))
+
+    cdef int cell_in(self, int column) noexcept nogil:
+        cdef const Shape* shape = &self.search.shape
+        cdef int row = count_bits(self.path[self.ply].filled & shape.columns[column])
+        return row * WIDTH(shape) + column
+
+    cdef int first_cell_of(self, bits moves) noexcept nogil:
+        cdef int column = 0
+        while not moves & self.search.shape.columns[column]:
+            column += 1
+        return self.cell_in(column)
+
+    cdef int list_moves(self, int16_t* moves) noexcept nogil:
+        cdef const Shape* shape = &self.search.shape
+        cdef int count = 0, step, column
+        for step in range(WIDTH(shape)):
+            column = WIDTH(shape) // 2 + (-(step + 1) // 2 if step % 2 else step // 2)
+            if self.moves() & shape.columns[column]:
+                moves[count] = self.cell_in(column)
+                count += 1
+        return count
+
+    cdef Result play(self, int cell) noexcept nogil:
+        cdef const Shape* shape = &self.search.shape
+        cdef const Node* node = &self.path[self.ply]
+        cdef bits move = self.moves() & shape.columns[cell % WIDTH(shape)]
+        self.ply += 1
+        if move & node.own_threats:
+            return WINS
+        if self.ply == self.cell_count:
+            return DRAWS
+        self.enter(node.own ^ node.filled, node.filled | move)
+        return GOES_ON
+
+    cdef void undo(self) noexcept nogil:
+        self.ply -= 1
+
+    cdef int last_ply_if_decided(self) noexcept nogil:
+        """Where the searches may not enter: the last ply, negated for a loss. Else 0."""
+        cdef const Node* node = &self.path[self.ply]
+        if self.moves() & node.own_threats:
+            return self.ply + 1
+        return 0 if node.safe else -(self.ply + 2)
+
+    cdef int alpha_beta(self, int depth, int alpha, int beta) noexcept nogil:
+        cdef int last_ply = self.last_ply_if_decided()
+        if last_ply:
+            return decided_score(last_ply)
+        if depth == 0:
+            self.meter.nodes += 1
+            return estimate_alone(&self.search.shape, self.search.evaluators, &self.path[self.ply])
+        self.search.depth_table = self.depth_table
+        return alpha_beta(&self.search, &self.path[self.ply], depth, alpha, beta)
+
+    cdef int expected_move(self) noexcept nogil:
+        cdef const Node* node = &self.path[self.ply]
+        cdef uint64_t key = folded(node.own + node.filled)
+        cdef DepthEntry* entry = entry_for(&self.depth_table, key)
+        cdef MovePicker picker
+        cdef bits obvious = self.moves() & node.own_threats
+        if not obvious and not node.safe & (node.safe - 1):
+            obvious = node.safe or self.moves() & node.other_threats or self.moves()
+        if obvious:
+            return self.first_cell_of(obvious)
+        cdef unsigned winning = find_children(&self.search.shape, node, &picker)
+        if winning and self.cell_count - self.ply > 2:
+            return self.cell_in(lowest_bit(winning))
+        return self.cell_in(entry.move) if is_hit(&self.depth_table, entry, key) else -1
+
+    cdef int prove(self, int target) noexcept nogil:
+        cdef int last_ply = self.last_ply_if_decided()
+        if last_ply:
+            return decided_bound(self.cell_count, last_ply)
+        self.open_books()
+        self.search.view, self.search.hot_view = self.lease.view, self.lease.hot_view
+        self.search.parallel = self.parallel
+        return prove(&self.search, &self.path[self.ply], self.key(), target)
+
+    cdef bits key(self) noexcept nogil:
+        cdef const Node* node = &self.path[self.ply]
+        return first_lane(
+            key_of(&self.search.shape, splat(node.own ^ node.filled), splat(node.filled))
+        )
+
+    cdef void open_books(self) noexcept nogil:
+        self.search.books.last_ply = -1
+        if self.books is not None:
+            self.search.books = self.books.books
+
+    cdef int book_score(self) noexcept nogil:
+        self.open_books()
+        if self.ply > self.search.books.last_ply:
+            return NOT_IN_BOOK
+        return probe_books(&self.search, &self.path[self.ply], self.key())
+
+    def book_key(self) -> int:
+        return <uint64_t>self.key()

@@ -1,0 +1,55 @@
+# Compiles a set of rules into the masks that the bitboards use.
+from inarow_core.boards.bitboard.evaluation cimport CountEvaluator, step_from_start
+from inarow_core.boards.bitboard.lanes cimport bits, splat
+from inarow_core.boards.bitboard.shape cimport Shape, Tiling, stride, tile
+from inarow_core.referee.rules cimport Rules
+
+
+cdef inline bits cell_bit(const Shape* shape, int column, int row) noexcept:
+    return <bits>1 << (column * stride(shape) + row)
+
+
+cdef inline int fill_shape(Shape* shape, Rules rules) except -1:
+    """Fills a zeroed shape."""
+    cdef int column, row, diagonal, steps
+    shape.width, shape.height, shape.line_length = rules.width, rules.height, rules.line_length
+    shape.glued, shape.sides_mirrored = rules.geometry.sides_glued, rules.geometry.sides_mirrored
+    shape.ends_glued, shape.ends_mirrored = rules.geometry.ends_glued, rules.geometry.ends_mirrored
+    # Gravity allows no symmetry that moves a row, and a rotation must keep a mirror's axis.
+    if shape.glued and not shape.sides_mirrored:
+        if not shape.ends_mirrored:
+            shape.turn = 1
+        elif shape.width % 2 == 0:
+            shape.turn = shape.width // 2
+
+    for column in range(shape.width):
+        shape.bottom |= cell_bit(shape, column, 0)
+        shape.columns[column] = cell_bit(shape, column, shape.height) - cell_bit(shape, column, 0)
+    shape.spare = shape.bottom << shape.height
+    shape.board = shape.spare - shape.bottom
+    for row in range(shape.height):
+        shape.rows_below[row + 1] = shape.rows_below[row] | shape.bottom << row
+        if (shape.height - row) % 2:
+            shape.top_parity |= shape.bottom << row
+
+    # A diagonal through a corner of the projective plane comes back to the cell it left.
+    for diagonal in range(4):
+        for steps in range(1, shape.line_length):
+            shape.clear_of_corner[diagonal][steps] = shape.board
+            if shape.sides_mirrored and shape.ends_mirrored:
+                column = shape.width - steps if diagonal & 2 else steps - 1
+                row = shape.height - steps if diagonal & 1 else steps - 1
+                shape.clear_of_corner[diagonal][steps] ^= cell_bit(shape, column, row)
+    return 0
+
+
+cdef inline void find_starts(const Shape* shape, CountEvaluator* evaluator) noexcept:
+    cdef Tiling tiling
+    cdef int direction, steps
+    tile(shape, splat(shape.board), &tiling, shape.glued)
+    for direction in range(4):
+        evaluator.starts[direction] = splat(shape.board)
+        for steps in range(1, shape.line_length):
+            evaluator.starts[direction] &= step_from_start(
+                shape, &tiling, direction, steps, shape.glued
+            )

@@ -1,0 +1,1 @@
+"""Line tables: the board that serves every set of rules."""

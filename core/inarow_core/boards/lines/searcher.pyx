@@ -1,0 +1,303 @@
+"""The depth search and the solver on line tables, for every set of rules."""
+
+from random import Random
+
+cimport cython
+from libc.stdint cimport int16_t, int64_t, uint64_t
+from libc.string cimport memcpy
+
+from inarow_core.boards.lines.board cimport (
+    EMPTY, LineBoard, Lines, completes, describe, legal_moves, mover, opponent, place, set_up,
+    take_back,
+)
+from inarow_core.boards.lines.evaluation cimport LineWeights, evaluate
+from inarow_core.boards.lines.symmetry cimport find_symmetries
+from inarow_core.boards.lines.tactics cimport (
+    Moves, generate_moves, has_threats, never_makes_line, rank, take_best,
+)
+from inarow_core.referee.geometry cimport MAX_CELLS
+from inarow_core.referee.rules cimport Rules
+from inarow_core.search.buffers cimport address_of
+from inarow_core.search.control cimport Control, tick
+from inarow_core.search.debug cimport invariant
+from inarow_core.search.depth.table cimport (
+    DepthEntry, entry_for, folded, is_hit, settles, store_score,
+)
+from inarow_core.search.hashing cimport wide_key
+from inarow_core.search.proof.table cimport (
+    Bounds, ProofView, bucket_of, busy_mark, busy_slot, load_word, probe_bounds, store_bounds,
+    store_word,
+)
+from inarow_core.search.scores cimport WON
+from inarow_core.search.searcher cimport (
+    DRAWS, GOES_ON, LOSES, WINS, Layout, Result, Searcher, decided_bound, decided_score,
+    solver_score,
+)
+
+cdef enum:
+    # The most stones times symmetries worth adding up for one key. Mirror images meet early.
+    SYMMETRY_BUDGET = 600
+    # With fewer empty cells than this, a subtree is too small to share between threads.
+    SHARE_FROM = 12
+
+cdef wide_key RANDOM_KEYS[2][MAX_CELLS]
+
+
+cdef void draw_random_keys() except *:
+    generator = Random(0)
+    for colour in range(2):
+        for cell in range(MAX_CELLS):
+            RANDOM_KEYS[colour][cell] = <wide_key><uint64_t>generator.getrandbits(64) << 64
+            RANDOM_KEYS[colour][cell] |= <uint64_t>generator.getrandbits(64)
+
+
+draw_random_keys()
+
+
+cdef class LineLayout(Layout):
+    cdef Lines lines
+    cdef LineWeights weights
+    cdef Rules rules   # `lines` points into it
+    cdef bytes symmetries
+    cdef const int16_t* images
+    cdef int symmetry_count
+
+    def __cinit__(self, Rules rules not None, weights):
+        memcpy(&self.weights, address_of(weights, sizeof(LineWeights)), sizeof(LineWeights))
+        describe(&self.lines, rules)
+        self.rules, self.cell_count = rules, rules.cell_count
+        self.symmetries = find_symmetries(rules)
+        self.images = <const int16_t*><const char*>self.symmetries
+        self.symmetry_count = len(self.symmetries) // sizeof(int16_t) // self.cell_count
+        self.order_from_centre()
+        self.choose_keys()
+
+    cdef void order_from_centre(self) except *:
+        cdef Lines* lines = &self.lines
+        cdef int index, across, up
+        distances = []
+        for index in range(lines.width if lines.gravity else lines.cell_count):
+            across = 2 * (index % lines.width) - (lines.width - 1)
+            up = 2 * (index // lines.width) - (lines.height - 1)
+            distances.append((across * across + up * up) * MAX_CELLS + index)
+        for index, distance in enumerate(sorted(distances)):
+            lines.order[index] = distance % MAX_CELLS
+
+    cdef void choose_keys(self) except *:
+        """Keys that are the position's digits where those fit in 128 bits, else random ones."""
+        cdef Lines* lines = &self.lines
+        cdef int cell, radix = 2 + lines.colour_mask
+        cdef wide_key digit = 1
+        if lines.gravity:
+            self.key_bits = lines.width * (lines.height + 1)
+        else:
+            self.key_bits = (pow(<object>radix, <object>lines.cell_count) - 1).bit_length()
+        if self.key_bits > 128:
+            self.key_bits = 128
+            memcpy(lines.key_of, RANDOM_KEYS, sizeof(RANDOM_KEYS))
+            return
+        for cell in range(lines.cell_count):
+            if lines.gravity:
+                digit = <wide_key>1 << (cell % lines.width * (lines.height + 1))
+                digit <<= cell // lines.width
+            lines.key_of[0][cell], lines.key_of[1][cell] = digit, digit + digit
+            digit *= radix
+
+    cpdef Searcher searcher(self, bytes stones, Control control):
+        cdef LineSearcher searcher = LineSearcher.__new__(LineSearcher)
+        cdef int cell
+        searcher.layout, searcher.control, searcher.meter = self, control, &control.meter
+        searcher.cell_count = self.cell_count
+        control.meter.poll_every = 4096 // self.cell_count
+        set_up(&searcher.board, &self.lines, stones)
+        for cell in range(self.cell_count):
+            if searcher.board.colour[cell] != EMPTY:
+                searcher.path[searcher.ply] = cell
+                searcher.ply += 1
+        return searcher
+
+
+@cython.final
+@cython.no_gc
+cdef class LineSearcher(Searcher):
+    cdef LineLayout layout
+    cdef LineBoard board
+    cdef int16_t path[MAX_CELLS]   # by ply
+
+    cdef int list_moves(self, int16_t* moves) noexcept nogil:
+        cdef Moves legal
+        legal.count = legal_moves(&self.board, legal.cells)
+        memcpy(moves, legal.cells, legal.count * sizeof(int16_t))
+        return legal.count
+
+    cdef Result play(self, int cell) noexcept nogil:
+        cdef bint made_line = completes(&self.board, cell, mover(&self.board))
+        self.push(cell)
+        if made_line:
+            return WINS if self.board.lines.line_wins else LOSES
+        return DRAWS if self.ply == self.cell_count else GOES_ON
+
+    cdef inline void push(self, int cell) noexcept nogil:
+        self.path[self.ply] = cell
+        self.ply += 1
+        place(&self.board, cell)
+
+    cdef void undo(self) noexcept nogil:
+        self.ply -= 1
+        take_back(&self.board, self.path[self.ply])
+
+    cdef inline int soonest_win(self) noexcept nogil:
+        """The earliest last ply of a win that `generate_moves` does not see."""
+        return self.ply + 2 + self.board.lines.line_wins
+
+    cdef inline int soonest_loss(self) noexcept nogil:
+        return self.ply + 3 - self.board.lines.line_wins
+
+    cdef int alpha_beta(self, int depth, int alpha, int beta) noexcept nogil:
+        cdef Moves moves
+        cdef int last_ply, cell, score, best = -WON, best_cell = -1, floor = alpha
+        invariant(alpha < beta and depth >= 0, "the window is empty, or the depth negative")
+        # Step 1. A full board, the horizon, or a game that is decided within two plies.
+        if self.ply == self.cell_count:
+            return 0
+        if depth == 0:
+            self.meter.nodes += 1
+            last_ply = generate_moves(&self.board, &moves) if has_threats(&self.board) else 0
+            if last_ply:
+                return decided_score(last_ply)
+            return evaluate(&self.board, &self.layout.weights)
+        if tick(self.meter):
+            return 0
+        last_ply = generate_moves(&self.board, &moves)
+        if last_ply:
+            return decided_score(last_ply)
+        # Step 2. Mate distance pruning.
+        if alpha >= WON - self.soonest_win():
+            return WON - self.soonest_win()
+        if beta <= self.soonest_loss() - WON:
+            return self.soonest_loss() - WON
+        # Step 3. The transposition table.
+        cdef uint64_t key = folded(self.board.key)
+        cdef DepthEntry* entry = entry_for(&self.depth_table, key)
+        if is_hit(&self.depth_table, entry, key):
+            if settles(entry, depth, alpha, beta):
+                return entry.score
+            best_cell = entry.move
+        # Step 4. The moves: the first with the whole window, the others with a null one at first.
+        rank(&self.board, &moves, best_cell)
+        while moves.count and best < beta:
+            cell = take_best(&moves)
+            self.push(cell)
+            if best == -WON or depth == 1:
+                score = -self.alpha_beta(depth - 1, -beta, -floor)
+            else:
+                score = -self.alpha_beta(depth - 1, -floor - 1, -floor)
+                if floor < score < beta:
+                    score = -self.alpha_beta(depth - 1, -beta, -floor)
+            self.undo()
+            if self.meter.halted:
+                return 0
+            if score > floor or best_cell < 0:
+                best_cell = cell
+            best = max(best, score)
+            floor = max(floor, score)
+        store_score(&self.depth_table, entry, key, depth, best, best_cell, alpha, beta)
+        return best
+
+    cdef int expected_move(self) noexcept nogil:
+        cdef Moves moves
+        cdef uint64_t key = folded(self.board.key)
+        cdef DepthEntry* entry = entry_for(&self.depth_table, key)
+        cdef int index
+        if generate_moves(&self.board, &moves) or moves.count == 1:
+            return moves.cells[0]
+        # A hashed key may collide, so the stored move is only taken from among the legal ones.
+        for index in range(moves.count if is_hit(&self.depth_table, entry, key) else 0):
+            if moves.cells[index] == entry.move:
+                return entry.move
+        return -1
+
+    cdef wide_key proof_key(self) noexcept nogil:
+        cdef const int16_t* image = self.layout.images
+        cdef int index, cell, count = self.layout.symmetry_count
+        cdef wide_key key, smallest = self.board.key
+        for _ in range(count if count * self.ply <= SYMMETRY_BUDGET else 0):
+            key = 0
+            for index in range(self.ply):
+                cell = self.path[index]
+                key += self.board.lines.key_of[self.board.colour[cell]][image[cell]]
+            if key < smallest:
+                smallest = key
+            image += self.cell_count
+        return smallest
+
+    cdef inline Bounds plain_bounds(self) noexcept nogil:
+        cdef Bounds bounds = Bounds(
+            -solver_score(self.cell_count, self.soonest_loss()),
+            solver_score(self.cell_count, self.soonest_win()),
+        )
+        cdef int own = mover(&self.board), other = opponent(&self.board)
+        if never_makes_line(&self.board, own if self.board.lines.line_wins else other):
+            bounds.upper = 0
+        if never_makes_line(&self.board, other if self.board.lines.line_wins else own):
+            bounds.lower = 0
+        return bounds
+
+    cdef int prove(self, int target) noexcept nogil:
+        cdef const ProofView* view = &self.lease.view
+        cdef Moves moves
+        cdef int64_t started = self.meter.nodes
+        invariant(self.ply == self.board.ply, "the path and the board are out of step")
+        # Step 1. A full board, or a game that is decided within two plies.
+        if tick(self.meter) or self.ply == self.cell_count:
+            return 0
+        cdef int last_ply = generate_moves(&self.board, &moves)
+        if last_ply:
+            return decided_bound(self.cell_count, last_ply)
+        # Step 2. The soonest possible end, and sides that can make no line.
+        cdef Bounds known = self.plain_bounds()
+        if known.lower >= target or known.upper < target:
+            return known.lower if known.lower >= target else known.upper
+        # Step 3. The transposition table.
+        cdef wide_key key = self.proof_key()
+        cdef uint64_t* bucket = bucket_of(view, key)
+        known = probe_bounds(view, bucket, key)
+        if known.lower >= target or known.upper < target:
+            return known.lower if known.lower >= target else known.upper
+        # Step 4. The moves, until one reaches the target.
+        rank(&self.board, &moves, -1)
+        cdef int best = self.prove_children(&moves, target)
+        if self.meter.halted:
+            return 0
+        if best >= target:
+            known.lower = best
+        else:
+            known.upper = best
+        store_bounds(view, bucket, key, known, self.meter.nodes - started)
+        return best
+
+    cdef inline int prove_children(self, Moves* moves, int target) noexcept nogil:
+        cdef const ProofView* view = &self.lease.view
+        cdef bint sharing = self.parallel and self.cell_count - self.ply >= SHARE_FROM
+        cdef int cell, best = -WON, end = moves.count, deferred = 0
+        cdef uint64_t mark
+        while best < target and not self.meter.halted and (moves.count or deferred):
+            # Moves that another thread is in wait at the list's end, where taken ones made room.
+            if moves.count:
+                cell = take_best(moves)
+            else:
+                cell, sharing = moves.cells[end - deferred], False
+                deferred -= 1
+            self.push(cell)
+            mark = busy_mark(self.board.key, target)
+            if sharing and best > -WON and load_word(busy_slot(view, mark)) == mark:
+                deferred += 1
+                moves.cells[end - deferred] = cell
+            else:
+                if sharing:
+                    store_word(busy_slot(view, mark), mark)
+                best = max(best, -self.prove(1 - target))
+                if sharing:
+                    store_word(busy_slot(view, mark), 0)
+            self.undo()
+        return best

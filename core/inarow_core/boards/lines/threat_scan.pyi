@@ -1,0 +1,3 @@
+from inarow_core.referee import Rules
+
+def scan(rules: Rules, stones: bytes) -> tuple[list[int], list[int], list[int]]: ...

@@ -1,0 +1,123 @@
+"""The selective search: decides which passes to run, and when to stop."""
+
+from collections.abc import Container, Iterator
+from functools import cache, lru_cache
+
+from inarow_core.gomoku.layout import GomokuLayout
+from inarow_core.gomoku.limits import FULL_STRENGTH, Limits
+from inarow_core.gomoku.patterns import PatternTable
+from inarow_core.gomoku.searcher import GomokuSearcher
+from inarow_core.gomoku.weights import WEIGHTS
+from inarow_core.referee import Goal, Outcome, Position, Rules, Topology
+from inarow_core.referee.fields import ANY_LINE_LENGTH, ANY_SIDE, is_known
+from inarow_core.search.control import Control
+from inarow_core.search.depth.table import DepthTable
+from inarow_core.search.ranking import Ranking
+from inarow_core.search.scores import PROVEN
+
+STATIC_DEPTH = 2
+# Once one move is proven to win, the others get this many more passes to be proven too.
+PASSES_AFTER_A_WIN = 3
+
+_KNOWN_RULES: dict[str, Container[object]] = {
+    # It reads the referee's walks, so it needs to know no topology.
+    "topology": set(Topology),
+    "goal": {Goal.NORMAL},
+    "width": ANY_SIDE,
+    "height": ANY_SIDE,
+    "line_length": ANY_LINE_LENGTH[4:],
+    "gravity": {False},
+    "exact_length": {False, True},
+}
+
+layout_of = lru_cache(maxsize=16)(GomokuLayout)
+
+
+@cache
+def fitted_patterns() -> PatternTable:
+    return PatternTable(WEIGHTS)
+
+
+@lru_cache(maxsize=64)
+def supports(rules: Rules) -> bool:
+    """Whether the search plays by these rules. Smaller games are better searched in full."""
+    return rules.cell_count > 25 and is_known(rules, _KNOWN_RULES)
+
+
+class SelectiveSearch:
+    """Plays one position at a time, on one thread at a time. No search depends on an earlier one.
+
+    Every ranking has seen at least two plies, even if `control` has already timed out.
+    """
+
+    def __init__(self, table: DepthTable, patterns: PatternTable | None = None) -> None:
+        self._searcher = GomokuSearcher(table, patterns or fitted_patterns())
+        self._searches = 0
+
+    def play(self, position: Position, limits: Limits, seed: int, control: Control) -> Ranking:
+        """The best move that is seen within the limits."""
+        searcher = self._searcher
+        self._begin(position, control, limits, every_move=False)
+        searcher.add_noise(seed % 2**64, limits.noise)
+        control.begin_stage(limits.nodes)
+        completed = STATIC_DEPTH
+        for depth in range(1, limits.depth + 1):
+            if abs(searcher.best_score) > PROVEN or not searcher.search(depth):
+                break
+            completed = max(completed, depth)
+        searcher.shorten_win()
+        control.begin_stage()
+        return Ranking(searcher.ranked(completed), completed)
+
+    def deepen(
+        self, position: Position, control: Control, *, every_move: bool
+    ) -> Iterator[Ranking]:
+        """Full strength: one ranking per deepening, until a proof or until `control` halts.
+
+        With `every_move` a ranking holds all legal moves, otherwise only the best.
+        """
+        searcher = self._searcher
+        self._begin(position, control, FULL_STRENGTH, every_move=every_move)
+        this_search = self._searches
+        depth = STATIC_DEPTH
+        ranking = Ranking(searcher.ranked(depth), depth)
+        yield ranking
+        passes_left = PASSES_AFTER_A_WIN if every_move else 0
+        solving = False
+        while not solving:
+            if self._searches != this_search:
+                raise RuntimeError("there has been another search since this one")
+            if searcher.best_score > PROVEN:
+                passes_left -= 1
+            if passes_left < 0 or not searcher.open_moves:
+                return
+            solving = depth >= min(searcher.live_cells, FULL_STRENGTH.depth)
+            completed = searcher.solve() if solving else searcher.search(depth + 1)
+            if completed:
+                depth = max(depth, len(position.legal_moves)) if solving else depth + 1
+                searcher.shorten_win()
+            elif every_move:
+                return
+            moves = searcher.ranked(depth)
+            if not completed:
+                # An unfinished pass may still have found a better move, or refuted the best.
+                if moves[0].variation[0] != ranking.moves[0].variation[0]:
+                    yield Ranking(moves, depth)
+                return
+            ranking = Ranking(moves, depth)
+            yield ranking
+
+    def _begin(
+        self, position: Position, control: Control, limits: Limits, *, every_move: bool
+    ) -> None:
+        if not supports(position.rules):
+            raise ValueError("the gomoku search does not support these rules")
+        if position.outcome != Outcome.ONGOING:
+            raise ValueError("the game is over")
+        if position.ply == 0:
+            # Only the middle of the board is worth a first stone.
+            limits = limits._replace(width=5 if limits.noise else 1)
+        self._searches += 1
+        self._searcher.begin(
+            layout_of(position.rules), position.stones, control, limits, every_move=every_move
+        )

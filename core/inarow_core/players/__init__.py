@@ -1,0 +1,1 @@
+"""The players, which turn a request for a move into searches."""

@@ -1,0 +1,43 @@
+"""The player for large boards without gravity, where only the likely moves can be searched."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from inarow_core.gomoku.selective import SelectiveSearch
+from inarow_core.players.levels import STRENGTHS, Level
+from inarow_core.players.player import Player
+from inarow_core.referee import Position
+from inarow_core.search.control import Control
+from inarow_core.search.depth.table import DepthTable
+from inarow_core.search.ranking import Ranking
+
+# With this few cells left, the solver is the stronger.
+_ENDGAME_CELLS = 16
+
+
+class GomokuPlayer:
+    """Leaves endgames to `full_width`, and a `depth` too, since that may leave no move out."""
+
+    def __init__(self, table: DepthTable, full_width: Player) -> None:
+        self._search, self._full_width = SelectiveSearch(table), full_width
+
+    def at_level(self, position: Position, level: Level, seed: int, control: Control) -> Ranking:
+        return self._search.play(position, STRENGTHS[level].gomoku, seed, control)
+
+    def at_depth(self, position: Position, depth: int, control: Control) -> Ranking:
+        return self._full_width.at_depth(position, depth, control)
+
+    def at_best(self, position: Position, also: int | None, control: Control) -> Ranking:
+        if _is_endgame(position):
+            return self._full_width.at_best(position, also, control)
+        rankings = self._search.deepen(position, control, every_move=also is not None)
+        return deque(rankings, maxlen=1)[0]
+
+    def analyze(self, position: Position, depth: int | None, control: Control) -> Iterator[Ranking]:
+        if depth is not None or _is_endgame(position):
+            return self._full_width.analyze(position, depth, control)
+        return self._search.deepen(position, control, every_move=True)
+
+
+def _is_endgame(position: Position) -> bool:
+    return position.rules.cell_count - position.ply <= _ENDGAME_CELLS

@@ -1,0 +1,274 @@
+"""Lists of moves as people write them.
+
+A text is first cut into moves, then played. So a text that cannot be read is refused as that,
+and never as an illegal move that only a misreading would find.
+"""
+
+from inarow_core.referee.cells import Cell
+from inarow_core.referee.enums import IllegalReason
+from inarow_core.referee.errors import InputError, quote
+from inarow_core.referee.illegal import illegal_move
+
+from inarow_core.referee.board cimport (
+    LEGAL, NO_ROW, OFF_BOARD, check_move, clear, landing_row, place
+)
+from inarow_core.referee.geometry cimport MAX_CELLS
+from inarow_core.referee.notation.text cimport IGNORED, TEXT_LIMIT, folded_at, is_too_long
+
+MAX_TEXT_BYTES = TEXT_LIMIT
+
+
+cdef enum:
+    NO_STYLE
+    NUMBERS   # 4
+    LETTERS   # d
+    CELLS     # d1
+
+
+cdef enum:
+    TOO_LONG
+    BAD_CHARACTER
+    MIXED_STYLES
+    CELL_NEEDED
+    MISSING_MOVE
+    BAD_MOVE_NUMBER
+    ILLEGAL_MOVE
+
+
+cdef enum:
+    END = -2
+    HUGE_NUMBER = 1000000000   # stands for every larger one
+    KEPT_MOVES = MAX_CELLS + 1   # so many moves always hold an illegal one
+
+
+cdef struct Token:
+    Move move
+    int start, end
+
+
+cdef struct Scanner:
+    const Text* text
+    int at, end     # what is left to read
+    int style
+    int count
+    Token tokens[KEPT_MOVES]
+
+
+cdef inline bint is_digit(int character) noexcept nogil:
+    return c"0" <= character <= c"9"
+
+
+cdef inline bint is_space(int character) noexcept nogil:
+    return character == c" " or character == c"\n" or character == IGNORED
+
+
+cdef inline int peek(Scanner* scanner) noexcept nogil:
+    cdef int character
+    while scanner.at < scanner.end:
+        character = folded_at(scanner.text, scanner.at)
+        if character != IGNORED:
+            return character
+        scanner.at += 1
+    return END
+
+
+cdef int read_number(Scanner* scanner) noexcept nogil:
+    cdef long long number = 0
+    while is_digit(peek(scanner)):
+        number = min(10 * number + peek(scanner) - c"0", <long long>HUGE_NUMBER)
+        scanner.at += 1
+    return <int>number
+
+
+cdef bint refuse(const Scanner* scanner, Fault* fault, int kind, int start, int end) noexcept nogil:
+    fault.kind = kind
+    fault.ply = scanner.count + 1
+    fault.start = start
+    fault.end = end
+    fault.style = scanner.style
+    return False
+
+
+cdef bint strip_brackets(Scanner* scanner) noexcept nogil:
+    """Drops the surrounding space and one pair of square brackets; says if there was one."""
+    while scanner.at < scanner.end and is_space(folded_at(scanner.text, scanner.at)):
+        scanner.at += 1
+    while scanner.at < scanner.end and is_space(folded_at(scanner.text, scanner.end - 1)):
+        scanner.end -= 1
+    if peek(scanner) != c"[" or folded_at(scanner.text, scanner.end - 1) != c"]":
+        return False
+    scanner.at += 1
+    scanner.end -= 1
+    return True
+
+
+cdef bint has_separator(const Scanner* scanner) noexcept nogil:
+    cdef int index
+    for index in range(scanner.at, scanner.end):
+        if folded_at(scanner.text, index) in (c" ", c"\n", c",", c".", c")"):
+            return True
+    return False
+
+
+cdef inline bint numbers_next_move(int number, int played) noexcept nogil:
+    """People number each move, or each pair. Any other number is more likely a column: "4.4.5"."""
+    return number == played + 1 or number == played // 2 + 1
+
+
+cdef bint scan(const Rulebook* rules, Scanner* scanner, Fault* fault) noexcept nogil:
+    cdef bint is_list = strip_brackets(scanner)
+    cdef bint single_digits = rules.width <= 9 and not is_list and not has_separator(scanner)
+    cdef bint comma_allowed = False
+    cdef int open_number = -1   # where a move number starts, until its move is read
+    cdef int character, start, style
+    cdef Move move
+    while True:
+        character = peek(scanner)
+        start = scanner.at
+        if character == END:
+            break
+        if is_space(character):
+            scanner.at += 1
+            continue
+        if character == c",":
+            if not comma_allowed:
+                return refuse(scanner, fault, MISSING_MOVE, start, start + 1)
+            comma_allowed = False
+            scanner.at += 1
+            continue
+
+        if is_digit(character) and single_digits:
+            scanner.at += 1
+            style, move = NUMBERS, Move(character - c"0", NO_ROW)
+        elif is_digit(character):
+            style, move = NUMBERS, Move(read_number(scanner), NO_ROW)
+            if peek(scanner) in (c".", c")"):
+                scanner.at += 1
+                if open_number >= 0 or not numbers_next_move(move.column, scanner.count):
+                    return refuse(scanner, fault, BAD_MOVE_NUMBER, start, scanner.at)
+                open_number = start
+                comma_allowed = False
+                continue
+        elif c"a" <= character <= c"z":
+            scanner.at += 1
+            style, move = LETTERS, Move(character - c"a" + 1, NO_ROW)
+            if is_digit(peek(scanner)):
+                style, move.row = CELLS, read_number(scanner)
+        else:
+            return refuse(scanner, fault, BAD_CHARACTER, start, start + 1)
+
+        if scanner.style != NO_STYLE and style != scanner.style:
+            return refuse(scanner, fault, MIXED_STYLES, start, scanner.at)
+        if style != CELLS and not rules.gravity:
+            return refuse(scanner, fault, CELL_NEEDED, start, scanner.at)
+        if scanner.count < KEPT_MOVES:
+            scanner.tokens[scanner.count] = Token(move, start, scanner.at)
+        scanner.style = style
+        scanner.count += 1
+        comma_allowed = True
+        open_number = -1
+    # Among columns, a last "2." could as well be a move with a full stop.
+    if open_number >= 0 and scanner.style in (NO_STYLE, NUMBERS):
+        return refuse(scanner, fault, MISSING_MOVE, open_number, scanner.end)
+    return True
+
+
+cdef bint replay(
+    const Rulebook* rules, const Text* text, Board* board, int16_t* history, Fault* fault
+) noexcept nogil:
+    """Plays the text from the empty board, noting each cell in `history`; or fills `fault`."""
+    cdef Scanner scanner
+    scanner.text = text
+    scanner.at = scanner.count = 0
+    scanner.style = NO_STYLE
+    if is_too_long(text):
+        return refuse(&scanner, fault, TOO_LONG, 0, 0)
+    scanner.end = <int>text.length
+    if not scan(rules, &scanner, fault):
+        return False
+
+    cdef const Token* token
+    cdef int played, illegal
+    clear(board)
+    for played in range(scanner.count):
+        token = &scanner.tokens[played]
+        illegal = check_move(rules, board, token.move)
+        # "d0" names a row, and a wrong one; only a Cell may leave its row 0.
+        if scanner.style == CELLS and token.move.row == NO_ROW:
+            illegal = min(illegal, OFF_BOARD) if illegal != LEGAL else OFF_BOARD
+        if illegal != LEGAL:
+            scanner.count = played
+            fault.illegal = illegal
+            fault.move = token.move
+            fault.landing_row = landing_row(rules, board, token.move)
+            return refuse(&scanner, fault, ILLEGAL_MOVE, token.start, token.end)
+        history[played] = place(rules, board, token.move)
+    return True
+
+
+cdef object too_long(str field):
+    return InputError(
+        f"the text is over {MAX_TEXT_BYTES} bytes; send only the position.", field, "TEXT_TOO_LONG"
+    )
+
+
+cdef object explain(const Fault* fault, str text, Rules rules):
+    """The InputError for a fault that `replay` found in `text`."""
+    if fault.kind == TOO_LONG:
+        return too_long("moves")
+    found = f"{quote(text[fault.start:fault.end])} at character {fault.start + 1}"
+    where = f"move {fault.ply} ({found})"
+    if fault.kind == ILLEGAL_MOVE:
+        return illegal_move(
+            IllegalReason(fault.illegal),
+            rules,
+            Cell(fault.move.column, fault.move.row),
+            ply=fault.ply,
+            landing_row=fault.landing_row,
+            field="moves",
+            place=where,
+        )
+    example = '"4453" or "d1 d2 e1"' if rules.book.gravity else '"b2 a1 c3"'
+    if fault.kind == BAD_CHARACTER:
+        reason, message = "BAD_CHARACTER", f"{found} is no part of a move; write {example}."
+    elif fault.kind == MIXED_STYLES:
+        style = {NUMBERS: "column numbers", LETTERS: "column letters", CELLS: "cells"}[fault.style]
+        reason = "MIXED_STYLES"
+        message = f"{where} mixes styles: the moves before it are {style}; use one style."
+    elif fault.kind == CELL_NEEDED:
+        reason = "CELL_NEEDED"
+        message = f"{where} is only a column; without gravity, write cells such as {example}."
+    elif fault.kind == MISSING_MOVE:
+        reason, message = "MISSING_MOVE", f"{found} has no move to go with it; remove it."
+    else:
+        reason = "BAD_MOVE_NUMBER"
+        message = (
+            f"{found} does not number move {fault.ply}; correct it, or if it is a column, "
+            "separate moves with commas or spaces."
+        )
+    return InputError(message, "moves", reason, fault.ply)
+
+
+cdef inline int write_number(char* out, int number) noexcept:
+    if number < 10:
+        out[0] = c"0" + number
+        return 1
+    out[0] = c"0" + number // 10
+    out[1] = c"0" + number % 10
+    return 2
+
+
+cdef str write_moves(const Rulebook* rules, const int16_t* history, int count):
+    cdef char[4 * MAX_CELLS] out   # the longest move is "s19,"
+    cdef int length = 0
+    cdef int i
+    for i in range(count):
+        if i:
+            out[length] = c","
+            length += 1
+        if rules.gravity:
+            length += write_number(&out[length], history[i] % rules.width + 1)
+        else:
+            out[length] = c"a" + history[i] % rules.width
+            length += 1 + write_number(&out[length + 1], history[i] // rules.width + 1)
+    return out[:length].decode("ascii")

@@ -1,0 +1,1 @@
+"""The root of the depth search, and its transposition table."""

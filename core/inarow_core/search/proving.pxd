@@ -1,5 +1,0 @@
-from inarow_core.search.proof_table cimport Bounds
-from inarow_core.search.searcher cimport Searcher
-
-
-cdef Bounds bound_score(Searcher searcher, bint weak) noexcept

@@ -1,0 +1,174 @@
+from random import Random
+
+import pytest
+
+from inarow_core import (
+    BookError,
+    Engine,
+    Goal,
+    InputError,
+    Position,
+    Proof,
+    Rules,
+    Stop,
+    Topology,
+    build_book,
+)
+from inarow_core.boards.layouts import layout_of
+from inarow_core.books.book_file import read_book
+from inarow_core.books.book_set import SHIPPED_BOOKS
+from inarow_core.books.twelve_ply import map_book
+from inarow_core.search.control import Control
+from tests.core.positions import late_position
+
+SMALL = Rules(width=7, height=4)
+
+
+@pytest.fixture(scope="module")
+def small_book(tmp_path_factory):
+    path = tmp_path_factory.mktemp("books") / "small.book"
+    assert build_book(SMALL, path, engine=Engine(books=False), seconds=300).complete
+    return path
+
+
+def test_a_built_book_answers_at_once(small_book, bookless):
+    choice = Engine(book_paths=[small_book]).best_move(Position(SMALL))
+    assert choice.evaluation == bookless.best_move(Position(SMALL)).evaluation
+    assert choice.stats.nodes < 10_000
+
+
+def test_turning_books_off_turns_all_off(small_book):
+    engine = Engine(books=False, book_paths=[small_book])
+    assert engine.solve(Position(SMALL)).stats.nodes > 100_000
+
+
+def test_an_interrupted_build_resumes_to_the_same_scores(small_book, tmp_path):
+    path, stop, engine = tmp_path / "resumed.book", Stop(), Engine(books=False)
+    first = build_book(
+        SMALL, path, engine=engine, seconds=300, stop=stop, progress=lambda _: stop.set()
+    )
+    assert not first.complete
+    assert len(read_book(path).keys) == first.positions > 0
+    assert build_book(SMALL, path, engine=engine, seconds=300).complete
+    resumed, whole = read_book(path), read_book(small_book)
+    assert (resumed.keys, resumed.scores) == (whole.keys, whole.scores)
+
+
+def test_a_book_keeps_to_its_size(tmp_path, bookless):
+    path = tmp_path / "tiny.book"
+    build_book(SMALL, path, engine=bookless, seconds=300, max_bytes=100)
+    assert len(read_book(path).keys) > 0
+    assert path.stat().st_size <= 100
+
+
+def test_a_build_refuses_other_rules_and_keeps_the_file(small_book, bookless):
+    before = small_book.read_bytes()
+    with pytest.raises(BookError, match="other rules"):
+        build_book(Rules(width=5), small_book, engine=bookless, seconds=1)
+    with pytest.raises(InputError, match="normal goal"):
+        build_book(Rules(goal=Goal.MISERE), small_book, engine=bookless, seconds=1)
+    assert small_book.read_bytes() == before
+
+
+def test_any_damage_is_noticed(small_book, tmp_path):
+    whole, path = small_book.read_bytes(), tmp_path / "damaged.book"
+    flipped = [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in range(len(whole))]
+    for content in [*flipped, b"", whole[:10], whole[:-1], whole + b"\0"]:
+        path.write_bytes(content)
+        with pytest.raises(BookError, match=r"damaged\.book"):
+            read_book(path)
+    with pytest.raises(BookError, match="checksum"):
+        map_book(small_book)
+    with pytest.raises(BookError, match="cannot read"):
+        Engine(book_paths=[tmp_path / "absent.book"])
+
+
+def test_a_newer_format_asks_for_an_upgrade(small_book, tmp_path):
+    path = tmp_path / "newer.book"
+    path.write_bytes(small_book.read_bytes().replace(b"inarowbk\1", b"inarowbk\2"))
+    with pytest.raises(BookError, match="upgrade"):
+        read_book(path)
+
+
+@pytest.mark.parametrize(
+    ("topology", "moves", "key"),
+    [
+        (Topology.PLANE, "", 0),
+        (Topology.PLANE, "7", 0b10),
+        (Topology.PLANE, "12", 0b10 << 7 | 0b01),
+        (Topology.CYLINDER, "445", 0b10 << 7 | 0b100),
+    ],
+)
+def test_keys_are_part_of_the_format(topology, moves, key):
+    position = Position.from_moves(moves, Rules(topology=topology))
+    assert layout_of(position.rules).searcher(position.stones, Control()).book_key() == key
+
+
+def test_a_sample_of_the_twelve_ply_book(engine, bookless):
+    rng = Random(12)
+    from_the_book = 0
+    for _ in range(25):
+        position = late_position(rng, Rules(), 30)
+        solution = engine.solve(position)
+        from_the_book += solution.stats.nodes == 0
+        assert solution.score == bookless.solve(position).score, position
+    assert from_the_book > 15
+
+
+SHIPPED = [topology.name.lower() for topology in Topology]
+
+
+def position_of(rules, key):
+    """Undoes a key. In each column, adding 1 leaves a marker above the last mover's stones."""
+    stacks = []
+    for column in range(rules.width):
+        number = (key >> column * (rules.height + 1) & (2 << rules.height) - 1) + 1
+        stacks.append([number >> row & 1 for row in range(number.bit_length() - 1)])
+    last_mover = 1 if sum(map(len, stacks)) % 2 else 2
+    grid = [
+        0 if row >= len(stack) else last_mover if stack[row] else 3 - last_mover
+        for row in reversed(range(rules.height))
+        for stack in stacks
+    ]
+    return Position.from_grid(grid, rules)
+
+
+@pytest.mark.parametrize(
+    ("name", "slow"),
+    # Without the 12-ply book, all of the plane's few entries are slow.
+    [(name, False) for name in SHIPPED[1:]]
+    + [pytest.param(name, True, marks=pytest.mark.slow) for name in SHIPPED],
+)
+def test_a_sample_of_each_shipped_book(name, slow):
+    path = SHIPPED_BOOKS / f"{name}.book"
+    book = read_book(path)
+    assert path.stat().st_size <= 2_000_000
+    rules = Rules(topology=Topology(book.rules.topology))
+    positions = [
+        (position_of(rules, key), score)
+        for key, score, effort in zip(book.keys, book.scores, book.efforts, strict=True)
+        if (effort == 20 if slow else 0 < effort < 20)
+    ]
+    # The latest are the least slow to solve again.
+    latest = sorted(positions, key=lambda item: item[0].ply)[-len(positions) // 4 :]
+    assert latest
+    engine = Engine(books=False)
+    for position, score in Random(0).sample(latest, min(len(latest), 3 if slow else 10)):
+        assert engine.solve(position).score == score, position.board
+
+
+@pytest.mark.parametrize(
+    ("topology", "proof", "last_ply"),
+    [
+        (Topology.PLANE, Proof.WIN, 41),
+        (Topology.CYLINDER, Proof.WIN, 39),
+        (Topology.MOBIUS, Proof.DRAW, 42),
+        (Topology.TORUS, Proof.WIN, 35),
+        (Topology.KLEIN, Proof.WIN, 33),
+        (Topology.PROJECTIVE, Proof.WIN, 35),
+    ],
+)
+def test_each_empty_board_is_answered_from_its_book(topology, proof, last_ply):
+    choice = Engine(hash_mb=1).best_move(Position(Rules(topology=topology)), time_limit=60)
+    assert (choice.evaluation.proof, choice.evaluation.plies_to_end) == (proof, last_ply)
+    assert choice.stats.nodes < 5_000
