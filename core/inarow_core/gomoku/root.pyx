@@ -58,12 +58,12 @@ cdef void score_statically(State* state, Root* root, bint by_score) noexcept nog
     """Lists and scores the moves without a search, so that no limit can interrupt it."""
     cdef GomokuBoard* board = &state.board
     cdef RootMove* move
-    cdef int cell, i
+    cdef int cell, score, i
     root.count = 0
     for cell in range(board.tables.cell_count):
         if not board.stones[cell]:
-            root.moves[root.count] = RootMove(cell, 0, 0)
-            root.moves[root.count].score = 1024 * move_priority(board, cell) - off_centre(board, cell)
+            score = 1024 * move_priority(board, cell) - off_centre(board, cell)
+            root.moves[root.count] = RootMove(cell, score, 0)
             root.count += 1
     sort_moves(root, True)
     for i in range(root.count):
