@@ -6,7 +6,7 @@ from inarow.v1 import engine_pb2 as engine
 from inarow.v1 import match_pb2 as matches
 from inarow.v1.game_pb2 import Cell, Position, Rules, Side
 from inarow_client._exchange import Exchange, Watch
-from inarow_client._fields import as_cell, as_duration
+from inarow_client._fields import as_cell, as_duration, as_position, required
 from inarow_client._methods import Streaming, Unary
 
 
@@ -23,7 +23,7 @@ class Calls:
         self, position: Position, *, timeout: float | None = None
     ) -> Exchange[engine.GetStateResponse]:
         """Judges a position."""
-        return Exchange(engine.GetStateRequest(position=position), timeout)
+        return Exchange(engine.GetStateRequest(position=as_position(position)), timeout)
 
     @Unary
     def validate_move(
@@ -35,7 +35,9 @@ class Calls:
         timeout: float | None = None,
     ) -> Exchange[engine.ValidateMoveResponse]:
         """Judges a move, given as a cell or a column. An illegal one is an answer, not an error."""
-        request = engine.ValidateMoveRequest(position=position, move=as_cell(move), side=side)
+        request = engine.ValidateMoveRequest(
+            position=as_position(position), move=as_cell(move), side=side
+        )
         return Exchange(request, timeout)
 
     @Unary
@@ -45,7 +47,8 @@ class Calls:
         """Judges up to 10,000 games, each written as Position.moves is."""
         if isinstance(games, str):
             raise TypeError("games is one string, whose every letter would be a game: pass a list")
-        return Exchange(engine.JudgeGamesRequest(rules=rules, games=games), timeout)
+        request = engine.JudgeGamesRequest(rules=rules, games=required("games", games))
+        return Exchange(request, timeout)
 
     @Unary
     def best_move(
@@ -62,7 +65,9 @@ class Calls:
         if depth is not None and level is not None:
             raise ValueError("give depth or level, not both")
         limit = as_duration(time_limit)
-        request = engine.BestMoveRequest(position=position, time_limit=limit, seed=seed)
+        request = engine.BestMoveRequest(
+            position=as_position(position), time_limit=limit, seed=seed
+        )
         if depth is not None:
             request.depth = depth
         if level is not None:
@@ -80,7 +85,7 @@ class Calls:
     ) -> Exchange[engine.AnalyzeResponse]:
         """Ranks every legal move at each deepening. Closing the generator stops the search."""
         request = engine.AnalyzeRequest(
-            position=position, depth=depth, time_limit=as_duration(time_limit)
+            position=as_position(position), depth=depth, time_limit=as_duration(time_limit)
         )
         return Exchange(request, timeout)
 
@@ -89,7 +94,9 @@ class Calls:
         self, position: Position, *, time_limit: float | None = None, timeout: float | None = None
     ) -> Exchange[engine.ReviewGameResponse]:
         """Grades each move of a game."""
-        request = engine.ReviewGameRequest(position=position, time_limit=as_duration(time_limit))
+        request = engine.ReviewGameRequest(
+            position=as_position(position), time_limit=as_duration(time_limit)
+        )
         return Exchange(request, timeout)
 
     @Unary

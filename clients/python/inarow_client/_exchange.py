@@ -1,5 +1,6 @@
 """What a call sends and what it makes of the answers, with no I/O, so both clients share it."""
 
+import math
 import random
 import time
 from typing import Generic, TypeVar, cast
@@ -15,15 +16,19 @@ Result = TypeVar("Result")
 _PASSING = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.RESOURCE_EXHAUSTED)
 # How a stream ends when a proxy resets it. With a reason, these are the server's last word.
 _RESET = (grpc.StatusCode.CANCELLED, grpc.StatusCode.INTERNAL, grpc.StatusCode.UNKNOWN)
+# Thirty years. A deadline much further off overflows in gRPC, and counts as passed.
+_ENDLESS_SECONDS = 1e9
 
 
 class Exchange(Generic[Result]):
     """A request whose responses, or one field of each, go to the caller."""
 
     def __init__(self, request: Message, timeout: float | None, field: str | None = None) -> None:
+        if timeout is not None and math.isnan(timeout):
+            raise ValueError("timeout is NaN: give a number of seconds")
         self.request = request
         self.method = request.DESCRIPTOR.name.removesuffix("Request")
-        self._timeout = timeout
+        self._timeout = None if timeout is None or timeout > _ENDLESS_SECONDS else timeout
         self._started = time.monotonic()
         self._field = field
 

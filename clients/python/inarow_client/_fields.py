@@ -1,17 +1,38 @@
 """Plain Python values as request fields."""
 
 import math
+from typing import TypeVar
 
 from google.protobuf.duration_pb2 import Duration
 
-from inarow.v1.game_pb2 import Cell
+from inarow.v1.game_pb2 import Cell, Position
+
+Value = TypeVar("Value")
 
 # The longest Duration, ten thousand years. The server clamps it to its own limit.
 _MAX_SECONDS = 315_576_000_000
 
 
+def required(name: str, value: Value | None) -> Value:
+    """To protobuf, None is a field left out, which the server reads as the field's default."""
+    if value is None:
+        raise TypeError(f"{name} is None")
+    return value
+
+
+def as_position(position: Position | dict[str, object]) -> Position:
+    if not isinstance(position, dict):
+        return required("position", position)
+    # Of two forms, protobuf would keep the last.
+    form = Position.DESCRIPTOR.oneofs_by_name["form"]
+    given = [field.name for field in form.fields if position.get(field.name) is not None]
+    if len(given) > 1:
+        raise ValueError(f"the position has {' and '.join(given)}: give one")
+    return Position(**position)  # type: ignore[arg-type]
+
+
 def as_cell(move: Cell | int) -> Cell:
-    return move if isinstance(move, Cell) else Cell(column=move)
+    return move if isinstance(move, Cell) else Cell(column=required("move", move))
 
 
 def as_duration(seconds: float | None) -> Duration | None:

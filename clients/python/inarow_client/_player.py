@@ -8,7 +8,7 @@ from inarow.v1.game_pb2 import Cell, Rules
 from inarow.v1.match_pb2 import AiOpponent, Invite, Match
 from inarow_client._connection import AsyncConnection, BlockingConnection
 from inarow_client._exchange import Exchange, Watch
-from inarow_client._fields import as_cell
+from inarow_client._fields import as_cell, required
 from inarow_client._methods import Async, Blocking, Streaming, Unary
 
 _Change = (
@@ -146,7 +146,7 @@ class PlayerCalls:
         timeout: float | None = None,
     ) -> Exchange[Match]:
         """Accepts or declines the other player's offer."""
-        request = matches.AnswerDrawRequest(match_id=match.id, accept=accept)
+        request = matches.AnswerDrawRequest(match_id=match.id, accept=required("accept", accept))
         return self._change(request, request_id, timeout)
 
     @Unary
