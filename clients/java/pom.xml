@@ -49,6 +49,12 @@
       <version>${protobuf.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -84,7 +90,7 @@
         <version>3.16.0</version>
       </plugin>
       <plugin>
-        <!-- Writes target/classpath, for running the example and the conformance driver. -->
+        <!-- Writes target/classpath, for running the examples and the tests that need a server. -->
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>
         <executions>

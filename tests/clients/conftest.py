@@ -2,6 +2,7 @@ import socket
 
 import pytest
 
+from tests.clients.python.scripted import ScriptedServer
 from tests.servers import running_server
 
 
@@ -17,3 +18,10 @@ def hosting_server(tmp_path_factory, origin):
     store = tmp_path_factory.mktemp("clients") / "matches.db"
     with running_server("--store", store, "--cors-origin", origin, "--move-time", 3600) as server:
         yield server
+
+
+@pytest.fixture
+def fake():
+    fake = ScriptedServer()
+    yield fake
+    fake.stop()

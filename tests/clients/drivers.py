@@ -166,3 +166,7 @@ def run_calls(driver, server, calls, *, origin="", token="", authority=""):
             for response in result["responses"]
         ]
     return results
+
+
+def endings(results):
+    return [(result["code"], result["reason"]) for result in results]

@@ -1,7 +1,6 @@
 """What every client must do about TLS, tokens, overload and an absent server."""
 
 import socket
-import time
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -10,7 +9,8 @@ import pytest
 from inarow.v1.game_pb2 import Position
 from inarow_client import Client
 from tests.certificates import issue
-from tests.clients.drivers import PATIENCE, drivers, run_calls
+from tests.clients.drivers import drivers, endings, run_calls
+from tests.clients.workers import wait_for_busy_workers
 from tests.servers import running_server
 
 UNARY = {"method": "DescribeRules", "request": {}}
@@ -20,10 +20,6 @@ LONG_SEARCH = {
     "depth": 100,
     "timeLimit": "60s",
 }
-
-
-def endings(results):
-    return [(result["code"], result["reason"]) for result in results]
 
 
 @pytest.fixture(scope="module")
@@ -74,13 +70,6 @@ def queueless(origin):
     flags = ["--workers", 1, "--max-queue", 0, "--max-time-limit", 3600, "--cors-origin", origin]
     with running_server(*flags) as server:
         yield server
-
-
-def wait_for_busy_workers(server, count):
-    deadline = time.monotonic() + PATIENCE
-    while server.metric("inarow_workers_busy") != count:
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.fixture

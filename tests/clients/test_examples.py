@@ -9,6 +9,10 @@ from inarow_core.referee import Outcome, Position, Rules, Topology
 from tests.clients.drivers import java, run_program
 
 external = pytest.mark.external
+LANGUAGES = [
+    "python",
+    *(pytest.param(name, marks=external) for name in ("typescript", "go", "java")),
+]
 
 
 def run_example(language, name, server):
@@ -17,9 +21,14 @@ def run_example(language, name, server):
     elif language == "typescript":
         command = ["node", f"build/example/play-{name}.js", server.web_url]
     elif language == "go":
-        command = ["go", "run", "./example", server.grpc_address]
+        command = [
+            "go",
+            "run",
+            "./example" if name == "game" else "./example/match",
+            server.grpc_address,
+        ]
     else:
-        command = java("example/PlayGame.java", server.grpc_address)
+        command = java(f"example/Play{name.title()}.java", server.grpc_address)
     return run_program(command, language)
 
 
@@ -30,10 +39,7 @@ def printed_game(output, rules):
     return position
 
 
-@pytest.mark.parametrize(
-    "language",
-    ["python", *(pytest.param(name, marks=external) for name in ("typescript", "go", "java"))],
-)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_a_whole_game(language, hosting_server):
     output = run_example(language, "game", hosting_server)
     assert re.match(r"Refused \(\w*OFF_BOARD\): \w", output)
@@ -42,14 +48,6 @@ def test_a_whole_game(language, hosting_server):
     assert output.endswith("No more moves: GAME_OVER\n")
 
 
-@pytest.mark.parametrize("language", ["python", pytest.param("typescript", marks=external)])
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_a_hosted_match(language, hosting_server):
     assert printed_game(run_example(language, "match", hosting_server), Rules()).ply >= 7
-
-
-@external
-def test_the_typescript_packages_own_suite(hosting_server):
-    compiled = ["build/test/retry.test.js", "build/test/matches.test.js"]
-    command = ["node", "--test", "test/plain.test.js", *compiled]
-    output = run_program(command, "typescript", env={"WEB_URL": hosting_server.web_url})
-    assert re.search(r"\bpass [1-9]", output)

@@ -11,9 +11,11 @@ import (
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/keepalive"
+	"google.golang.org/grpc/resolver"
 	"google.golang.org/grpc/status"
 
 	"github.com/inarow/inarow/clients/go/inarowv1"
@@ -33,6 +35,9 @@ const serviceConfig = `{
 		}
 	}]
 }`
+
+// A request that outgrows this is not retried. The server takes 4 MiB.
+const retryBufferBytes = 5 << 20
 
 // Client has the engine's calls as its methods. It is safe for concurrent use.
 type Client struct {
@@ -56,8 +61,11 @@ func NewClient(target string, options ...grpc.DialOption) (*Client, error) {
 		grpc.WithDefaultServiceConfig(serviceConfig),
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: reconnect, MinConnectTimeout: 20 * time.Second}),
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 30 * time.Second}),
+		grpc.WithDefaultCallOptions(grpc.MaxRetryRPCBufferSize(retryBufferBytes)),
 	}
-	conn, err := grpc.NewClient(target, append(defaults, options...)...)
+	// Of two resolvers for one scheme, gRPC takes the first, so this default goes last.
+	dns := grpc.WithResolvers(promptDNS{resolver.Get("dns")})
+	conn, err := grpc.NewClient(target, append(append(defaults, options...), dns)...)
 	if err != nil {
 		return nil, err
 	}
@@ -101,6 +109,9 @@ func Reason(err error) string {
 type bearer string
 
 func (b bearer) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
+	if strings.ContainsFunc(string(b), func(r rune) bool { return r < ' ' || r > '~' }) {
+		return nil, status.Error(codes.Unauthenticated, "the bearer token must be printable ASCII on one line")
+	}
 	return map[string]string{"authorization": "Bearer " + string(b)}, nil
 }
 

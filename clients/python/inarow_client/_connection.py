@@ -31,10 +31,11 @@ class Connection:
             raise ValueError(f"{address!r} is a URL: give the gRPC address, as HOST:PORT")
         self._metadata = bearer_metadata(token)
         credentials = channel_credentials(tls)
+        settings = channel_options(address, options)
         self._channel = (
-            self.library.secure_channel(address, credentials, channel_options(options))
+            self.library.secure_channel(address, credentials, settings)
             if credentials
-            else self.library.insecure_channel(address, channel_options(options))
+            else self.library.insecure_channel(address, settings)
         )
         self._methods = vars(EngineServiceStub(self._channel)) | vars(
             MatchServiceStub(self._channel)

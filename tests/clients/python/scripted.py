@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import grpc
 from google.protobuf.message_factory import GetMessageClass
+from google.rpc import status_pb2
 
 from inarow.v1 import engine_pb2, match_pb2
 
@@ -19,6 +20,21 @@ class Fail:
     details: bytes | None = None
 
 
+AWAY, BUSY = Fail(grpc.StatusCode.UNAVAILABLE), Fail(grpc.StatusCode.RESOURCE_EXHAUSTED)
+HEARTBEAT = match_pb2.WatchMatchResponse()
+
+
+def change(version):
+    return match_pb2.WatchMatchResponse(match=match_pb2.Match(version=version))
+
+
+def explained(code, *details):
+    status = status_pb2.Status(code=code.value[0], message="scripted")
+    for detail in details:
+        status.details.add().Pack(detail)
+    return Fail(code, details=status.SerializeToString())
+
+
 class ScriptedServer(grpc.GenericRpcHandler):
     """Each call takes the next list from `script`, and sends its responses, a Fail or HANG."""
 
@@ -26,7 +42,7 @@ class ScriptedServer(grpc.GenericRpcHandler):
         self.script, self.requests, self.headers = [], [], []
         self.hanging, self.caller_left = threading.Event(), threading.Event()
         self._server = grpc.server(ThreadPoolExecutor(4), handlers=[self])
-        self.address = f"127.0.0.1:{self._server.add_insecure_port('127.0.0.1:0')}"
+        self.grpc_address = f"127.0.0.1:{self._server.add_insecure_port('127.0.0.1:0')}"
         self._server.start()
 
     def stop(self):

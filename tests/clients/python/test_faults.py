@@ -4,30 +4,17 @@ import asyncio
 import pickle
 
 import pytest
-from google.rpc import error_details_pb2, status_pb2
+from google.rpc import error_details_pb2
 from grpc import StatusCode
 
 import inarow_client
 from inarow.v1.engine_pb2 import AiLevel, AnalyzeResponse, BestMoveResponse
 from inarow.v1.game_pb2 import Cell, GameState, Position
-from inarow.v1.match_pb2 import Match, SubmitMoveResponse, WatchMatchResponse
+from inarow.v1.match_pb2 import Match, SubmitMoveResponse
 from inarow_client import Client, InarowError
-from tests.clients.python.scripted import HANG, Fail, ScriptedServer
+from tests.clients.python.scripted import AWAY, BUSY, HANG, HEARTBEAT, Fail, change, explained
 
-AWAY, BUSY = Fail(StatusCode.UNAVAILABLE), Fail(StatusCode.RESOURCE_EXHAUSTED)
 MOVE = BestMoveResponse(move=Cell(column=4, row=1))
-HEARTBEAT = WatchMatchResponse()
-
-
-def change(version):
-    return WatchMatchResponse(match=Match(version=version))
-
-
-def explained(code, *details):
-    status = status_pb2.Status(code=code.value[0], message="scripted")
-    for detail in details:
-        status.details.add().Pack(detail)
-    return Fail(code, details=status.SerializeToString())
 
 
 async def happens(event):
@@ -35,15 +22,8 @@ async def happens(event):
 
 
 @pytest.fixture
-def fake():
-    fake = ScriptedServer()
-    yield fake
-    fake.stop()
-
-
-@pytest.fixture
 async def client(connect, fake):
-    return connect(fake.address)
+    return connect(fake.grpc_address)
 
 
 async def test_a_call_outlasts_an_absent_and_a_busy_server(client, fake):
@@ -165,7 +145,7 @@ async def test_closing_the_client_ends_a_watch_with_an_error(client, fake):
 
 async def test_cancelling_a_task_cancels_its_call(fake):
     fake.script = [[HANG]]
-    async with inarow_client.AsyncClient(fake.address) as client:
+    async with inarow_client.AsyncClient(fake.grpc_address) as client:
         task = asyncio.create_task(client.player().find_match())
         await happens(fake.hanging)
         task.cancel()
@@ -176,7 +156,7 @@ async def test_cancelling_a_task_cancels_its_call(fake):
 
 async def test_a_token_read_from_a_file_is_sent_without_its_line_break(connect, fake):
     fake.script = [[MOVE]]
-    await connect(fake.address, token="secret\n").best_move(Position())
+    await connect(fake.grpc_address, token="secret\n").best_move(Position())
     assert fake.headers[0]["authorization"] == "Bearer secret"
 
 
@@ -186,18 +166,44 @@ async def test_an_endless_time_limit_is_the_longest_duration(client, fake):
     assert fake.requests[0].time_limit.ToJsonString() == "315576000000s"
 
 
+async def test_an_endless_timeout_is_no_deadline(client, fake):
+    fake.script = [[MOVE]]
+    assert await client.best_move(Position(), timeout=float("inf")) == MOVE
+
+
+async def test_a_position_may_be_a_dict(client, fake):
+    fake.script = [[MOVE]]
+    await client.best_move({"moves": "44", "board": None})
+    assert fake.requests[0].position == Position(moves="44")
+
+
 @pytest.mark.parametrize(
     ("mistake", "complaint"),
     [
         (lambda c: c.best_move(Position(), depth=2, level=AiLevel.AI_LEVEL_EASY), "not both"),
         (lambda c: c.best_move(Position(), time_limit=float("nan")), "NaN"),
         (lambda c: c.judge_games("4453"), "pass a list"),
+        (lambda c: c.judge_games(None), "games is None"),
+        (lambda c: c.get_state(None), "position is None"),
+        (lambda c: c.validate_move(None, 4), "position is None"),
+        (lambda c: c.best_move(None), "position is None"),
+        (lambda c: c.analyze(None), "position is None"),
+        (lambda c: c.review_game(None), "position is None"),
+        (lambda c: c.get_state({"moves": "44", "history": {}}), "moves and history"),
+        (lambda c: c.get_state({"mvoes": "44"}), "mvoes"),
+        (lambda c: c.validate_move(Position(), None), "move is None"),
+        (lambda c: c.player().answer_draw(Match(), accept=None), "accept is None"),
+        (lambda c: c.describe_rules(timeout=float("nan")), "NaN"),
+        (lambda c: Client(tls=b""), "ssl_channel_credentials"),
         (lambda c: c.get_rating(), "player_id and id_token"),
         (lambda c: Client("http://127.0.0.1:50080"), "HOST:PORT"),
         (lambda c: Client(token="two\nlines"), "one line"),
     ],
 )
 def test_mistakes_are_refused_before_anything_is_sent(fake, mistake, complaint):
-    with Client(fake.address) as client, pytest.raises((ValueError, TypeError), match=complaint):
+    with (
+        Client(fake.grpc_address) as client,
+        pytest.raises((ValueError, TypeError), match=complaint),
+    ):
         mistake(client)
     assert fake.requests == []

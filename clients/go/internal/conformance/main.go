@@ -100,6 +100,10 @@ func run(client *inarow.Client, call call) result {
 		if err == io.EOF {
 			err = nil
 		}
+	case "WatchMatch":
+		for match, failure := range client.WatchMatch(ctx, parse(call, &pb.WatchMatchRequest{}).MatchId) {
+			err = keep(&pb.WatchMatchResponse{Match: match}, failure)
+		}
 	default:
 		log.Fatalf("unknown method %q", call.Method)
 	}

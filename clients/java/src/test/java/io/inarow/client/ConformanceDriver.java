@@ -23,12 +23,15 @@ import io.inarow.v1.GetStateRequest;
 import io.inarow.v1.JudgeGamesRequest;
 import io.inarow.v1.ReviewGameRequest;
 import io.inarow.v1.ValidateMoveRequest;
+import io.inarow.v1.WatchMatchRequest;
+import io.inarow.v1.WatchMatchResponse;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.StreamSupport;
 
 /** The Java driver for the conformance cases. clients/conformance/README.md gives its protocol. */
 final class ConformanceDriver {
@@ -93,6 +96,17 @@ final class ConformanceDriver {
       case "FindMatch" ->
           one(matches.findMatch(parse(call, FindMatchRequest.newBuilder()).build()));
       case "Analyze" -> engine.analyze(parse(call, AnalyzeRequest.newBuilder()).build());
+      case "WatchMatch" -> {
+        String id = parse(call, WatchMatchRequest.newBuilder()).getMatchId();
+        MatchWatch watch =
+            client
+                .player()
+                .withDeadlineAfter(call.get("timeoutMs").getAsLong(), TimeUnit.MILLISECONDS)
+                .watchMatch(id);
+        yield StreamSupport.stream(watch.spliterator(), false)
+            .map(match -> WatchMatchResponse.newBuilder().setMatch(match).build())
+            .iterator();
+      }
       default -> throw new IllegalArgumentException("unknown method " + call.get("method"));
     };
   }
