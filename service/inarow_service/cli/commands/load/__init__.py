@@ -1,11 +1,14 @@
 """`inarow load`."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from inarow_core import Level, Rules, Topology
+from inarow_service.cli.rules_options import with_rules, word_of, words_of
 from inarow_service.transports import addresses
 
 DEFAULT_RATE = "100"
@@ -16,7 +19,7 @@ _LOAD, _RULES, _SERVER, _RESULTS = "Load", "Rules", "Server", "Results"
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(load)
+    app.command()(with_rules(load))
 
 
 def _option(panel: str, sentence: str, *names: str, **settings: Any) -> Any:  # noqa: ANN401
@@ -32,6 +35,8 @@ def _list(panel: str, sentence: str, default: str | bool = False) -> Any:  # noq
 
 
 def load(
+    *,
+    rules: Callable[..., Rules],
     rate: Annotated[
         list[str] | None,
         _list(_LOAD, "Calls a second, sent whether or not answers come.", DEFAULT_RATE),
@@ -42,7 +47,7 @@ def load(
     depth: Annotated[
         list[str] | None, _list(_LOAD, "Depths, such as 4,6 or 8-12.", DEFAULT_DEPTHS)
     ] = None,
-    level: Annotated[list[str] | None, _list(_LOAD, "easy, normal, hard, perfect or all.")] = None,
+    level: Annotated[list[str] | None, _list(_LOAD, f"{words_of(Level)} or all.")] = None,
     duration: Annotated[float, _seconds("Measured in each step.")] = 5.0,
     warmup: Annotated[float, _seconds("Of load before that.")] = 1.0,
     time_limit: Annotated[float, _seconds("For each search.")] = 1.0,
@@ -50,17 +55,9 @@ def load(
         int, _option(_LOAD, "Positions to go through.", min=1, max=1_000_000)
     ] = 1000,
     seed: Annotated[int, _option(_LOAD, "Fixes the positions and the arrivals.", min=0)] = 1,
-    game: Annotated[str, _option(_RULES, "connect-four, tic-tac-toe or gomoku.")] = "connect-four",
     topology: Annotated[
-        list[str] | None,
-        _list(_RULES, "plane, cylinder, mobius, torus, klein, projective or all.", "plane"),
+        list[str] | None, _list(_RULES, f"{words_of(Topology)} or all.", "plane")
     ] = None,
-    goal: Annotated[str, _option(_RULES, "normal, misere or notakto.")] = "normal",
-    width: Annotated[int | None, _option(_RULES, "Columns, if not the game's own.")] = None,
-    height: Annotated[int | None, _option(_RULES, "Rows.")] = None,
-    line_length: Annotated[int | None, _option(_RULES, "Stones in a line.")] = None,
-    gravity: Annotated[bool | None, _option(_RULES, "Whether stones fall.")] = None,
-    exact_length: Annotated[bool | None, _option(_RULES, "Whether overlines fail.")] = None,
     # No variable sets this: load goes only where the command line sends it.
     grpc_address: Annotated[
         str, _option(_SERVER, "HOST:PORT or unix:PATH.", metavar="ADDRESS")
@@ -86,7 +83,6 @@ def load(
     """
     # Or gRPC's C core would write over the progress bar.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    from inarow_core import GameKind, Goal, InputError, Level, Rules, Topology
     from inarow_service.cli.commands.load import plan
     from inarow_service.cli.commands.load.credentials import read_tls, read_token
     from inarow_service.cli.commands.load.run import run_load_test
@@ -98,21 +94,9 @@ def load(
             address = str(addresses.parse_grpc_address(grpc_address).dialable())
         except ValueError as error:
             raise plan.LoadError(f"--grpc-address: {error}") from None
-        rules = [
-            Rules(
-                plan.parse_choice("--game", game, GameKind),
-                each,
-                plan.parse_choice("--goal", goal, Goal),
-                width=width,
-                height=height,
-                line_length=line_length,
-                gravity=gravity,
-                exact_length=exact_length,
-            )
-            for each in plan.parse_choices("--topology", topology or ["plane"], Topology)
-        ]
+        topologies = plan.parse_choices("--topology", topology or ["plane"], Topology)
         steps = plan.sweep_steps(
-            rules,
+            [rules(topology=word_of(each)) for each in topologies],
             plan.parse_concurrencies(concurrency or []) or plan.parse_rates(rate or [DEFAULT_RATE]),
             [
                 *plan.parse_depths(depth or ([] if level else [DEFAULT_DEPTHS])),
@@ -129,7 +113,8 @@ def load(
             json_path=json,
             plot_path=plot,
         )
-    except (plan.LoadError, InputError) as error:
-        typer.echo(f"inarow: {error}", err=True)
+    except (plan.LoadError, typer.BadParameter) as error:
+        flag = f"{error.param_hint}: " if isinstance(error, typer.BadParameter) else ""
+        typer.echo(f"inarow: {flag}{error}", err=True)
         status = _CANNOT_RUN
     raise typer.Exit(status)

@@ -9,10 +9,11 @@ from enum import IntEnum
 from typing import TypeVar
 
 from inarow_core import Level, Rules
-from inarow_service.cli.rules_options import word_of
+from inarow_core.referee import MAX_SIDE
+from inarow_service.cli.rules_options import member_of, word_of
 
 # No game is longer than the largest board has cells.
-MAX_DEPTH = 361
+MAX_DEPTH = MAX_SIDE**2
 MAX_CONCURRENCY = 10_000
 MAX_RATE = 1_000_000
 DAY = 86_400
@@ -125,18 +126,10 @@ def parse_concurrencies(texts: Sequence[str]) -> list[Concurrency]:
     return list(dict.fromkeys(loads))
 
 
-def parse_choice(flag: str, text: str, kind: type[_Choice]) -> _Choice:
-    by_name = {word_of(member): member for member in kind}
-    name = text.strip().lower().replace("_", "-").replace("ö", "o").replace("è", "e")
-    if name not in by_name:
-        raise _refusal(flag, text, f"one of {', '.join(by_name)}")
-    return by_name[name]
-
-
 def parse_choices(flag: str, texts: Sequence[str], kind: type[_Choice]) -> list[_Choice]:
     chosen: list[_Choice] = []
     for item in _items(flag, texts):
-        chosen += kind if item == "all" else [parse_choice(flag, item, kind)]
+        chosen += kind if item == "all" else [member_of(kind, item, flag)]
     return list(dict.fromkeys(chosen))
 
 

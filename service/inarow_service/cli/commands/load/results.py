@@ -11,8 +11,8 @@ from inarow_service.cli.commands.load.plan import Depth, Step
 
 # The generator is the limit when it uses this much of a core: Python gives it no more than one.
 BUSY_GENERATOR = 0.9
-# Or when it runs late, by a time that matters both in itself and beside the measured p99. It
-# reads an answer as late as it sends a call, so a quarter may explain half of the latency.
+# It is also the limit when it runs more than LATE seconds, and LATE_SHARE of the p99, behind. Its
+# lag counts twice in a latency, on sending and on reading, so a quarter can explain half of it.
 LATE = 0.002
 LATE_SHARE = 0.25
 

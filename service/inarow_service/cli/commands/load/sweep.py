@@ -13,7 +13,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from inarow.v1 import engine_pb2, game_pb2
 from inarow_core import Rules
-from inarow_service.api.conversion.states import rules_to_proto
+from inarow_service.api.conversion.states import rules_to_proto, wire_enum
 from inarow_service.cli.commands.load.driver import StepRun
 from inarow_service.cli.commands.load.plan import Depth, Plan, Step
 from inarow_service.cli.commands.load.positions import played_positions
@@ -67,7 +67,7 @@ def _requests(step: Step, positions: Sequence[game_pb2.Position], plan: Plan) ->
         if isinstance(step.strength, Depth):
             request.depth = step.strength.plies
         else:
-            request.level = engine_pb2.AiLevel.Value(f"AI_LEVEL_{step.strength.name}")
+            request.level = wire_enum(step.strength)
         requests.append(request.SerializeToString())
     return itertools.cycle(requests)
 

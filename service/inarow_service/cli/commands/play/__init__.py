@@ -1,13 +1,13 @@
 """`inarow play`: a game in the terminal."""
 
 import math
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from inarow_core import InputError, Level, Position, Rules, Side
 from inarow_service.cli.local_engine import Books, HashMb, NoBook, open_engine
-from inarow_service.cli.rules_options import member_of, with_rules
+from inarow_service.cli.rules_options import member_of, with_rules, words_of
 
 
 def register(app: typer.Typer) -> None:
@@ -18,8 +18,7 @@ def play(
     *,
     rules: Rules,
     level: Annotated[
-        Literal["easy", "normal", "hard", "perfect"],
-        typer.Option(metavar="NAME", case_sensitive=False, help="easy, normal, hard or perfect."),
+        str, typer.Option(metavar="NAME", help=f"One of {words_of(Level)}.")
     ] = "normal",
     second: Annotated[bool, typer.Option("--second", help="Play O, and let the AI open.")] = False,
     two_players: Annotated[
@@ -47,6 +46,7 @@ def play(
         start = Position.from_moves(moves, rules)
     except InputError as error:
         raise typer.BadParameter(str(error), param_hint="--moves") from None
-    opponent = Opponent(Side.FIRST if second else Side.SECOND, member_of(Level, level), seed)
+    ai_side = Side.FIRST if second else Side.SECOND
+    opponent = Opponent(ai_side, member_of(Level, level, "--level"), seed)
     engine = open_engine(hash_mb, no_book, book)
     Session(engine, start, None if two_players else opponent, time_limit).run()

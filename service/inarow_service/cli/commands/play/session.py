@@ -11,7 +11,7 @@ from rich.text import Text
 from inarow_core import Cell, Choice, Engine, Goal, InputError, Level, Outcome, Position, Side
 from inarow_service.cli.commands.play.drawing import MARKS, STYLES, draw_board, name_move
 from inarow_service.cli.commands.play.hints import describe_hint
-from inarow_service.cli.commands.play.typed_move import read_move
+from inarow_service.cli.commands.play.typed_move import prompt_for, read_move
 from inarow_service.cli.local_engine import interruptibly
 from inarow_service.cli.rules_options import word_of
 
@@ -119,8 +119,7 @@ class Session:
         if self._opponent:
             side, level, _ = self._opponent
             self._console.print(self._name(side), f"is the AI, at level {word_of(level)}.")
-        move = f"a column from 1 to {rules.width}" if rules.gravity else "a cell such as b2"
-        self._console.print(f"Type {move}, or hint, undo, new, help or quit.")
+        self._console.print(f"Type {prompt_for(rules)}")
 
     def _draw(self) -> None:
         position = self._position

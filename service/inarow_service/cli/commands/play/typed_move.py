@@ -1,19 +1,22 @@
-"""One move as a player types it."""
+"""One move as a player types it, read by the referee's parser of moves."""
 
-import re
-import unicodedata
+from contextlib import suppress
 
-from inarow_core import Cell, InputError, Rules
+from inarow_core import Cell, InputError, Position, Rules
 
-_MOVE = re.compile(r"(?P<number>[0-9]{1,3})|(?P<letter>[a-z])(?P<row>[1-9][0-9]?)?")
+
+def prompt_for(rules: Rules) -> str:
+    last = Cell(rules.width, rules.height)
+    move = f"a column from 1 to {rules.width}" if rules.gravity else f"a cell from a1 to {last}"
+    return f"{move}, or hint, undo, new, help or quit."
 
 
 def read_move(text: str, rules: Rules) -> Cell:
-    """Reads "4", "d" or "d1". Whether the move is legal is the referee's to say."""
-    found = _MOVE.fullmatch(unicodedata.normalize("NFKC", text).lower())
-    if not found or not (rules.gravity or found["row"]):
-        wanted = f"a column from 1 to {rules.width}" if rules.gravity else "a cell such as b2"
-        raise InputError(f"type {wanted}, or hint, undo, new, help or quit.", "move")
-    if found["number"]:
-        return Cell(int(found["number"]))
-    return Cell(ord(found["letter"]) - ord("a") + 1, int(found["row"] or 0))
+    """Reads it as a game of one move: "d3" on a board without gravity, else "4" or "d" with it."""
+    for gravity in (False, True) if rules.gravity else (False,):
+        empty = Rules(width=rules.width, height=rules.height, line_length=3, gravity=gravity)
+        with suppress(InputError):
+            played = Position.from_moves(text, empty)
+            if played.ply == 1 and (cell := played.last_move):
+                return Cell(cell.column) if gravity else cell
+    raise InputError(f"type {prompt_for(rules)}", "move")

@@ -3,8 +3,9 @@ import signal
 
 import pytest
 
-from inarow_core import Goal, Position, Rules, Topology
+from inarow_core import Cell, Goal, InputError, Position, Rules, Topology
 from inarow_service.cli.commands.play.drawing import draw_board
+from inarow_service.cli.commands.play.typed_move import read_move
 from tests.service.cli.running import PATIENCE, invoke, on_terminal
 
 TIC_TAC_TOE = ("--game", "tic-tac-toe", "--time-limit", "60")
@@ -42,8 +43,22 @@ def test_the_maker_of_a_line_loses_notakto():
 
 def test_a_bad_move_is_explained_and_keeps_the_turn():
     output = play("b2 b2 5 z9 [red] a1 b1 a2 b3", "--two-players", *TIC_TAC_TOE)
-    for words in ("b2 already holds", "a cell such as b2", "no column 26", "Moves: b2,a1,b1,a2,b3"):
-        assert words in output
+    assert "b2 already holds" in output
+    assert output.count("Not played: type a cell from a1 to c3") == 3
+    assert "Moves: b2,a1,b1,a2,b3" in output
+
+
+@pytest.mark.parametrize(
+    ("typed", "cell"), [("4", Cell(4)), ("D", Cell(4)), ("d3", Cell(4, 3)), ("１２", Cell(12))]
+)
+def test_a_typed_move_names_its_row_only_if_the_player_did(typed, cell):
+    assert read_move(typed, Rules(width=12)) == cell
+
+
+@pytest.mark.parametrize("typed", ["44", "4,4", "d1 d2", "[]", "8", "d7", "0", "hnit"])
+def test_anything_but_one_move_on_the_board_is_refused(typed):
+    with pytest.raises(InputError, match="a column from 1 to 7"):
+        read_move(typed, Rules())
 
 
 def test_undo_takes_back_the_reply_too_even_after_a_loss():
@@ -73,7 +88,14 @@ def test_a_seed_repeats_the_game():
 
 
 @pytest.mark.parametrize(
-    "flags", [("--moves", "48"), ("--second", "--two-players"), ("--time-limit", "nan")]
+    "flags",
+    [
+        ("--moves", "48"),
+        ("--level", "genius"),
+        ("--topology", "sphere"),
+        ("--second", "--two-players"),
+        ("--time-limit", "nan"),
+    ],
 )
 def test_bad_flags(flags):
     assert invoke("play", *flags).exit_code == 2
