@@ -3,18 +3,14 @@
 import asyncio
 import socket
 import ssl
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import uvicorn
+from starlette.types import ASGIApp, Scope, Send
 
 from inarow_service.transports.http_parsing import WholeBodyProtocol
 
-Scope = dict[str, Any]
-Receive = Callable[[], Awaitable[Any]]
-Send = Callable[[Any], Awaitable[None]]
-Application = Callable[[Scope, Receive, Send], Awaitable[None]]
 Header = tuple[bytes, bytes]
 
 PLAIN_TEXT = (b"content-type", b"text/plain; charset=utf-8")
@@ -49,7 +45,7 @@ class _EmbeddedServer(uvicorn.Server):
 class HttpPort:
     def __init__(
         self,
-        application: Application,
+        application: ASGIApp,
         listener: socket.socket,
         *,
         tls: ssl.SSLContext | None = None,

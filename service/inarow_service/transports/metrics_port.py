@@ -5,19 +5,12 @@ from collections.abc import Callable
 
 from prometheus_client import CollectorRegistry
 from prometheus_client.exposition import choose_encoder
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from inarow_service.transports.http_port import (
-    Application,
-    Receive,
-    Scope,
-    Send,
-    refuse_method,
-    request_header,
-    respond,
-)
+from inarow_service.transports.http_port import refuse_method, request_header, respond
 
 
-def metrics_application(registry: CollectorRegistry, is_ready: Callable[[], bool]) -> Application:
+def metrics_application(registry: CollectorRegistry, is_ready: Callable[[], bool]) -> ASGIApp:
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"]
         if scope["method"] not in ("GET", "HEAD"):

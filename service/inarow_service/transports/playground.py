@@ -1,4 +1,7 @@
-"""Serves the playground's files from memory, so that no request names a path on disk."""
+"""Serves the playground's files from memory, so that no request names a path on disk.
+
+Starlette's StaticFiles would take several hops to a thread for each, on the cores that search.
+"""
 
 import hashlib
 from collections.abc import Iterator
@@ -6,15 +9,9 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import PurePosixPath
 
-from inarow_service.transports.http_port import (
-    Header,
-    Receive,
-    Scope,
-    Send,
-    refuse_method,
-    request_header,
-    respond,
-)
+from starlette.types import Receive, Scope, Send
+
+from inarow_service.transports.http_port import Header, refuse_method, request_header, respond
 
 # Not `mimetypes`, whose answers depend on the machine's own tables.
 _CONTENT_TYPES = {

@@ -15,19 +15,14 @@ from google.protobuf.json_format import MessageToJson
 from google.protobuf.message import Message
 from grpc import StatusCode
 from protobuf import wkt
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from inarow_service.api.errors import ServiceError
 from inarow_service.api.limits import MAX_MESSAGE_BYTES
-from inarow_service.transports.cors import with_cors
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.encodings import BINARY, JSON, Encoding
-from inarow_service.transports.http_port import (
-    Application,
-    Receive,
-    Scope,
-    Send,
-    respond,
-)
+from inarow_service.transports.http_port import respond
 from inarow_service.transports.playground import Playground
 from inarow_service.transports.routes import Route
 
@@ -41,6 +36,10 @@ _GRPC_WEB_TYPES = (
 )
 _UNARY_TYPES = b"application/json", b"application/proto", *_GRPC_WEB_TYPES
 _STREAM_TYPES = b"application/connect+json", b"application/connect+proto", *_GRPC_WEB_TYPES
+_STATUS_HEADERS = (
+    *("grpc-status", "grpc-message", "grpc-status-details-bin"),
+    *("grpc-retry-pushback-ms", "retry-after"),
+)
 
 
 class WebCall:
@@ -57,7 +56,7 @@ class WebCall:
         return self._context.request_headers.get(name)
 
 
-def web_application(dispatcher: Dispatcher, cors_origins: list[str]) -> Application:
+def web_application(dispatcher: Dispatcher, cors_origins: list[str]) -> ASGIApp:
     endpoints = {route.path: _endpoint(dispatcher, route) for route in dispatcher.routes}
     connect: Any = _ConnectApplication(
         service=None,
@@ -70,7 +69,7 @@ def web_application(dispatcher: Dispatcher, cors_origins: list[str]) -> Applicat
 
     async def api(scope: Scope, receive: Receive, send: Send) -> None:
         accepted = _STREAM_TYPES if scope["path"] in streams else _UNARY_TYPES
-        if scope["method"] == "POST" and (refusal := _unreadable(dict(scope["headers"]), accepted)):
+        if refusal := _refusal(scope, accepted):
             await respond(send, *refusal)
             return
         # connectrpc fails on a header that is not UTF-8, such as another site's cookie on the
@@ -78,16 +77,31 @@ def web_application(dispatcher: Dispatcher, cors_origins: list[str]) -> Applicat
         scope["headers"] = [header for header in scope["headers"] if header[1].isascii()]
         await connect(scope, receive, send)
 
-    guarded_api, playground = with_cors(api, cors_origins), Playground()
+    playground = Playground()
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
-        await (guarded_api if scope["path"] in endpoints else playground)(scope, receive, send)
+        await (api if scope["path"] in endpoints else playground)(scope, receive, send)
 
-    return application
+    if not cors_origins:
+        return application
+    # No content type of the API is a "simple" one, so a browser always asks before it calls.
+    return CORSMiddleware(
+        application,
+        allow_origins=cors_origins,
+        allow_methods=["POST"],
+        allow_headers=["*"],  # a trusted origin may add any, such as a tracer's
+        expose_headers=_STATUS_HEADERS,
+        max_age=7200,
+    )
 
 
-def _unreadable(headers: dict[bytes, bytes], types: tuple[bytes, ...]) -> tuple[int, bytes] | None:
-    """The status and the sentence for a request whose body cannot be read with certainty."""
+def _refusal(scope: Scope, types: tuple[bytes, ...]) -> tuple[int, bytes] | None:
+    """The status and the sentence for a request that must not reach connectrpc."""
+    if scope["method"] == "OPTIONS":
+        return 403, b"No other origin may call the API. Start the server with --cors-origin.\n"
+    if scope["method"] != "POST":
+        return None
+    headers = dict(scope["headers"])
     if headers.get(b"content-type", b"").partition(b";")[0].strip().lower() not in types:
         return 415, b"Set content-type to one of: %s.\n" % b", ".join(types)
     coding = headers.get(b"transfer-encoding")

@@ -4,6 +4,7 @@ from importlib.resources import files
 
 import pytest
 
+from tests.servers import running_server
 from tests.service.callers import fetch, path_of
 
 ORIGIN = "https://game.example"
@@ -74,7 +75,7 @@ def preflight(server, origin):
 
 def test_a_listed_origin_may_call_and_read_the_status(small_server):
     status, headers, _ = preflight(small_server, ORIGIN)
-    assert (status, headers["access-control-allow-origin"]) == (204, ORIGIN)
+    assert (status, headers["access-control-allow-origin"]) == (200, ORIGIN)
     assert headers["access-control-allow-methods"] == "POST"
     assert "authorization" in headers["access-control-allow-headers"]
     for body in (b"{}", b"bad"):
@@ -87,9 +88,23 @@ def test_a_listed_origin_may_call_and_read_the_status(small_server):
 @pytest.mark.parametrize("origin", ["http://game.example", f"{ORIGIN}.example", "null"])
 def test_other_origins_get_no_permission(small_server, origin):
     status, headers, body = preflight(small_server, origin)
-    assert (status, b"--cors-origin" in body) == (403, True)
+    assert (status, b"origin" in body) == (400, True)
     assert "access-control-allow-origin" not in headers
     headers = post(small_server, "GetState", b"{}", origin=origin)[1]
+    assert "access-control-allow-origin" not in headers
+
+
+def test_a_listed_origin_can_read_why_a_call_was_turned_away(small_server):
+    for path, content_type, status in ((path_of("GetState"), "text/plain", 415), ("/x", "", 404)):
+        sent = {"origin": ORIGIN, "content-type": content_type}
+        received, headers, _ = fetch(small_server.web_url + path, "POST", b"{}", sent)
+        assert (received, headers["access-control-allow-origin"]) == (status, ORIGIN)
+
+
+def test_a_server_with_no_listed_origin_names_the_flag():
+    with running_server() as server:
+        status, headers, body = preflight(server, ORIGIN)
+    assert (status, b"--cors-origin" in body) == (403, True)
     assert "access-control-allow-origin" not in headers
 
 
