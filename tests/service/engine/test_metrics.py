@@ -1,7 +1,11 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from inarow_core import Level
 from inarow_service.engine.metrics import strength_label
+from tests.servers import running_server
 from tests.service.callers import ENDLESS, fetch, refusal
 
 
@@ -71,3 +75,13 @@ def test_capacity_is_reported(small_server):
 )
 def test_the_metrics_port_has_three_paths(small_server, method, path, status):
     assert fetch(small_server.metrics_url + path, method)[0] == status
+
+
+def test_the_docs_list_exactly_the_metrics_that_a_server_has(tmp_path):
+    with running_server("--store", tmp_path / "matches.db") as server:
+        text = fetch(f"{server.metrics_url}/metrics")[2].decode()
+    page = (Path(__file__).parents[3] / "docs/monitoring.md").read_text()
+    table = page[page.index("## Metrics") : page.index("## Alerts")]
+    assert set(re.findall(r"`(inarow_\w+)`", table)) == set(
+        re.findall(r"# TYPE (inarow_\w+)", text)
+    )
