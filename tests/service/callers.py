@@ -30,6 +30,8 @@ ENDLESS = {
     "depth": 100,
     "time_limit": {"seconds": 3600},
 }
+# The same, but any move except column 1 loses at once, which only a look two plies ahead shows.
+MUST_BLOCK = ENDLESS | {"position": ENDLESS["position"] | {"moves": "1,5,1,6,1"}}
 
 
 class RefusedError(Exception):

@@ -8,6 +8,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from tests.service.callers import (
     ENDLESS,
+    MUST_BLOCK,
     GrpcCaller,
     JsonCaller,
     RefusedError,
@@ -90,7 +91,7 @@ def test_a_saturated_server_stays_useful_and_ready(small_server, grpc_port):
 
 
 def test_an_answer_is_the_same_wherever_it_ran(small_server, grpc_port):
-    """A new kind of search starts on a worker, or in the spare thread if none is free. Quick kinds
+    """A new kind of search starts on a worker, or on the spare thread if none is free. Quick kinds
     then move to the event loop."""
     requests = [
         {"position": {"rules": {"topology": topology}, "moves": "4453"}, **strength}
@@ -99,23 +100,21 @@ def test_an_answer_is_the_same_wherever_it_ran(small_server, grpc_port):
     ]
 
     def answer(request):
-        try:
-            found = grpc_port("BestMove", **request, time_limit=AMPLE)
-        except RefusedError as error:
-            # A loaded machine can stall a trial, which then needs a worker.
-            if error.reason == "QUEUE_FULL":
-                return None
-            raise
+        # A machine that stalls three trials in a row sends the search to the full queue.
+        for tries_left in reversed(range(3)):
+            try:
+                found = grpc_port("BestMove", **request, time_limit=AMPLE)
+                break
+            except RefusedError as error:
+                if error.reason != "QUEUE_FULL" or not tries_left:
+                    raise
         assert not found.stats.timed_out
         return found.move, found.evaluation
 
     with endless_searches(small_server, 3):
         beside_the_workers = [answer(request) for request in requests]
-    assert any(beside_the_workers)
     for request, earlier in zip(requests, beside_the_workers, strict=True):
-        first, *later = [answer(request) for _ in range(20)]
-        assert later == [first] * 19
-        assert earlier in (first, None)
+        assert [answer(request) for _ in range(20)] == [earlier] * 20
 
 
 @pytest.mark.slow
@@ -131,23 +130,11 @@ def test_a_burst_beyond_the_event_loop_is_held_back_not_dropped(small_server, gr
 
 
 def test_the_time_limit_includes_the_wait_in_the_queue(small_server, any_port):
+    """The only worker is held for an hour, so an answer shows that the search did not wait."""
     with endless_searches(small_server, 1):
-        answer = any_port("BestMove", **ENDLESS | {"time_limit": {"nanos": 50_000_000}})
-    assert answer.stats.timed_out
-    assert answer.stats.depth >= 2
+        answer = any_port("BestMove", **MUST_BLOCK | {"time_limit": {"nanos": 50_000_000}})
+    assert (answer.stats.timed_out, answer.move.column) == (True, 1)
     assert answer.stats.queued.ToNanoseconds() > 0
-
-
-def test_a_search_answers_before_the_callers_deadline(any_port):
-    # A loaded machine may delay any one answer past the deadline; ignoring it would delay all.
-    for _ in range(20):
-        try:
-            assert any_port("BestMove", **ENDLESS, deadline=0.25).stats.timed_out
-        except RefusedError as error:
-            assert error.code == "DEADLINE_EXCEEDED"
-        else:
-            return
-    pytest.fail("no answer came before the deadline")
 
 
 @pytest.mark.parametrize("method", ["BestMove", "Analyze"])

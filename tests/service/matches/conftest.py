@@ -2,6 +2,8 @@
 
 import pytest
 
+from inarow_service.matches.store.database import Database
+from tests.service.matches.clock import Clock
 from tests.service.matches.issuer import running_issuer
 from tests.service.matches.players import local_api
 from tests.service.matches.postgres import running_postgres
@@ -24,6 +26,14 @@ def store(request, tmp_path):
 async def api(store):
     async with local_api(store) as api:
         yield api
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Stops the one clock that matches read. From here on only the test moves it."""
+    clock = Clock()
+    monkeypatch.setattr(Database, "now", lambda _: clock.now)
+    return clock
 
 
 @pytest.fixture

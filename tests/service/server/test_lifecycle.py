@@ -18,6 +18,7 @@ from tests.servers import INAROW, PATIENCE, running_server, server_environment
 from tests.service.callers import (
     CALLERS,
     ENDLESS,
+    MUST_BLOCK,
     GrpcCaller,
     RefusedError,
     connection_to,
@@ -64,7 +65,7 @@ def test_sigterm_under_load_fails_no_accepted_call():
     flags = ["--workers=1", "--max-time-limit=3600", "--drain-delay=3600"]
     with ThreadPoolExecutor(16) as pool, running_server(*flags) as server:
         callers = [kind(server) for kind in CALLERS.values()]
-        searches = [pool.submit(caller, "BestMove", **ENDLESS) for caller in callers]
+        searches = [pool.submit(caller, "BestMove", **MUST_BLOCK) for caller in callers]
         analyses = [pool.submit(caller, "Analyze", **ENDLESS) for caller in callers]
         wait_until(lambda: server.metric("inarow_search_queue_length") == 7)
         kinds = [*CALLERS.values(), *[GrpcCaller] * 4]
@@ -84,7 +85,7 @@ def test_sigterm_under_load_fails_no_accepted_call():
         server.process.send_signal(signal.SIGTERM)
         for answer in (search.result(PATIENCE) for search in searches):
             assert answer.stats.timed_out
-            assert answer.stats.depth >= 2
+            assert answer.move.column == 1
         assert all(analysis.result(PATIENCE)[-1].final for analysis in analyses)
         assert server.process.wait(PATIENCE) == 0
         endings = sum((each.result(PATIENCE) for each in chatter), Counter())

@@ -61,11 +61,14 @@ async def test_a_later_search_replaces_the_earlier_and_never_meets_it(api):
     assert (await Player(api).find()).id == (await later).id
 
 
-async def test_the_ai_stands_in_only_where_allowed_and_says_so(store):
+async def test_the_ai_stands_in_only_where_allowed_and_says_so(store, clock):
     async with local_api(store, ai_stand_in_after=0.05) as api:
         patient = await queued(api, Player(api).find(rules=TIC_TAC_TOE))
         player = Player(api)
-        match = await player.find(allow_ai=True)
+        waiting = await queued(api, player.find(allow_ai=True))
+        await clock.run(api, 50)
+        match = await waiting
+        assert match.create_time.ToMilliseconds() == clock.now
         ai = match.second if match.your_side == game_pb2.SIDE_FIRST else match.first
         assert (ai.occupant, ai.stand_in) == (match_pb2.OCCUPANT_AI, True)
         assert ai.ai_level == engine_pb2.AI_LEVEL_NORMAL
@@ -73,6 +76,14 @@ async def test_the_ai_stands_in_only_where_allowed_and_says_so(store):
         await player.wait_for(lambda match: match.state.to_move == match.your_side)
         assert not patient.done()
         await cancel(api, patient)
+
+
+async def test_the_ai_does_not_stand_in_early(store, clock):
+    async with local_api(store, ai_stand_in_after=0.05) as api:
+        waiting = await queued(api, Player(api).find(allow_ai=True))
+        await clock.run(api, 49)
+        await asyncio.sleep(0.1)  # the lobby looks again, with the clock still
+        assert (await Player(api).find()).id == (await waiting).id
 
 
 async def test_a_person_comes_before_the_stand_in(store):

@@ -103,13 +103,14 @@ async def test_the_ticket_of_a_dead_server_pairs_with_nobody(store):
         assert rivals == [None, None, Seat("b")]
 
 
-async def test_retention_leaves_no_rows_behind(store):
+async def test_retention_leaves_no_rows_behind(store, clock):
     async with local_api(store, keep_finished=0.01, keep_abandoned=0.01) as api:
         first, _ = await friends(api)
         host = Player(api)
         await host.create()
         for player in (first, host):
             await player.act("Resign")
+        await clock.run(api, 11)
         for player in (first, host):
             with refused("NOT_FOUND", "MATCH_NOT_FOUND"):
                 await until_gone(player)
