@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import Annotated, NoReturn, TypeVar
+from typing import Annotated, TypeVar
 
 import typer
 
 from inarow_core import BookError, Engine, Stop
+from inarow_service.cli.failure import fail
 
 Result = TypeVar("Result")
 
@@ -26,11 +27,6 @@ Books = Annotated[
         help="A further opening book, made by `inarow book build`. Repeatable.",
     ),
 ]
-
-
-def fail(message: object) -> NoReturn:
-    typer.echo(f"inarow: {message}", err=True)
-    raise typer.Exit(1)
 
 
 def open_engine(hash_mb: int, no_book: bool, books: Sequence[Path] | None = None) -> Engine:

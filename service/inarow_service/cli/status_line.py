@@ -1,4 +1,7 @@
-"""One line of progress on standard error, shown only on a terminal."""
+"""One line of progress on standard error, shown only on a terminal.
+
+rich's live display would redraw it for each printed line, which takes longer than most solves.
+"""
 
 import os
 import sys

@@ -1,4 +1,7 @@
-"""How many cores this process may use. `os.cpu_count()` ignores a container's quota."""
+"""How many cores this process may use.
+
+`os.cpu_count()` ignores quotas, and loky's count misses one below the root cgroup, as systemd sets.
+"""
 
 import math
 import os

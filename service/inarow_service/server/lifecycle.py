@@ -13,6 +13,7 @@ from importlib.metadata import version
 
 import prometheus_client
 import structlog
+import uvloop
 
 from inarow.v1 import engine_pb2, match_pb2
 from inarow_core import CPU_BUILD, BookError, Engine
@@ -49,16 +50,7 @@ def run(settings: Settings) -> None:
     """Ends the process once it has stopped. Raises StartupError if the server cannot start."""
     configure_logging(settings)
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    with asyncio.Runner(loop_factory=_loop_factory()) as runner:
-        runner.run(_Server(settings).serve())
-
-
-def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop]:
-    try:
-        import uvloop
-    except ImportError:
-        return asyncio.new_event_loop
-    return uvloop.new_event_loop
+    uvloop.run(_Server(settings).serve())
 
 
 class _Server:

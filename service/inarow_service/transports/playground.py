@@ -4,10 +4,8 @@ Starlette's StaticFiles would take several hops to a thread for each, on the cor
 """
 
 import hashlib
-from collections.abc import Iterator
 from importlib.resources import files
-from importlib.resources.abc import Traversable
-from pathlib import PurePosixPath
+from pathlib import Path
 
 from starlette.types import Receive, Scope, Send
 
@@ -44,12 +42,13 @@ _HEADERS = [
 class Playground:
     def __init__(self) -> None:
         self._pages: dict[str, tuple[bytes, bytes, list[Header]]] = {}
-        for path, file in _walk(files("inarow_playground") / "static", ""):
-            if content_type := _CONTENT_TYPES.get(PurePosixPath(path).suffix):
+        folder = Path(str(files("inarow_playground") / "static"))
+        for file in folder.rglob("*"):
+            if content_type := _CONTENT_TYPES.get(file.suffix):
                 body = file.read_bytes()
                 tag = b'"%s"' % hashlib.sha256(body).hexdigest()[:16].encode()
                 headers = [*_HEADERS, (b"content-type", content_type), (b"etag", tag)]
-                self._pages[path] = body, tag, headers
+                self._pages[f"/{file.relative_to(folder).as_posix()}"] = body, tag, headers
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         page = self._pages.get("/index.html" if scope["path"] == "/" else scope["path"])
@@ -66,9 +65,3 @@ class Playground:
                 await respond(send, 304, b"", headers)
             else:
                 await respond(send, 200, body, headers)
-
-
-def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, Traversable]]:
-    for entry in folder.iterdir() if folder.is_dir() else ():
-        path = f"{prefix}/{entry.name}"
-        yield from _walk(entry, path) if entry.is_dir() else [(path, entry)]

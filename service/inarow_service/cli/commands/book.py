@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from inarow_core import BookError, BookProgress, InputError, Rules, Stop, build_book
-from inarow_service.cli.local_engine import HashMb, fail, interruptibly, open_engine
+from inarow_service.cli.failure import fail
+from inarow_service.cli.local_engine import HashMb, interruptibly, open_engine
 from inarow_service.cli.rules_options import with_rules
 from inarow_service.cli.status_line import StatusLine
 

@@ -2,12 +2,13 @@
 
 import inspect
 import os
-from typing import Annotated, Any, Literal, NoReturn, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
+from inarow_service.cli.failure import fail
 from inarow_service.server.settings import ENV_PREFIX, FLAG_GROUPS, Settings, flag_of
 from inarow_service.startup import StartupError
 
@@ -35,7 +36,7 @@ def serve(**flags: Any) -> None:  # noqa: ANN401
     try:
         settings = Settings(**given)
     except ValidationError as error:
-        _fail(_describe(error, given), _BAD_SETTING)
+        fail(_describe(error, given), _BAD_SETTING)
 
     # gRPC's C core reads this on import, and would write lines of its own format into the log.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
@@ -44,7 +45,7 @@ def serve(**flags: Any) -> None:  # noqa: ANN401
     try:
         run(settings)
     except StartupError as error:
-        _fail(str(error), _CANNOT_START)
+        fail(error, _CANNOT_START)
 
 
 def _option(name: str, field: FieldInfo, panel: str) -> inspect.Parameter:
@@ -90,8 +91,3 @@ def _describe(error: ValidationError, given: dict[str, Any]) -> str:
     name = str(first["loc"][0])
     source = flag_of(name) if name in given else ENV_PREFIX + name.upper()
     return f"{source}: {sentence[0].lower()}{sentence[1:]}"
-
-
-def _fail(message: str, status: int) -> NoReturn:
-    typer.echo(f"inarow: {' '.join(message.split())}", err=True)
-    raise typer.Exit(status)

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from inarow_core import Level, Rules, Topology
+from inarow_service.cli.failure import fail
 from inarow_service.cli.rules_options import with_rules, word_of, words_of
 from inarow_service.transports import addresses
 
@@ -113,8 +114,8 @@ def load(
             json_path=json,
             plot_path=plot,
         )
-    except (plan.LoadError, typer.BadParameter) as error:
-        flag = f"{error.param_hint}: " if isinstance(error, typer.BadParameter) else ""
-        typer.echo(f"inarow: {flag}{error}", err=True)
-        status = _CANNOT_RUN
+    except plan.LoadError as error:
+        fail(error, _CANNOT_RUN)
+    except typer.BadParameter as error:
+        fail(f"{error.param_hint}: {error}", _CANNOT_RUN)
     raise typer.Exit(status)
