@@ -1,18 +1,13 @@
-"""Running the engine inside a command: its flags, its start-up errors, and Ctrl-C."""
+"""Running the engine inside a command: its flags and its start-up errors."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
-from inarow_core import BookError, Engine, Stop
+from inarow_core import BookError, Engine
 from inarow_service.cli.failure import fail
-
-Result = TypeVar("Result")
-
-TICK_SECONDS = 0.1
 
 HashMb = Annotated[
     int, typer.Option(min=1, max=2**20, metavar="N", help="MiB for the search tables.")
@@ -38,21 +33,3 @@ def open_engine(hash_mb: int, no_book: bool, books: Sequence[Path] | None = None
         fail(error)
     except MemoryError:
         fail(f"cannot allocate {hash_mb} MiB; lower --hash-mb.")
-
-
-def interruptibly(
-    search: Callable[[Stop], Result], tick: Callable[[], None] = lambda: None
-) -> Result:
-    """Runs a search on another thread, because Python sees Ctrl-C only between its own steps.
-
-    On Ctrl-C the search is stopped and waited for, and KeyboardInterrupt goes on.
-    """
-    stop = Stop()
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            future = pool.submit(search, stop)
-            while not wait([future], TICK_SECONDS).done:
-                tick()
-        finally:
-            stop.set()
-    return future.result()

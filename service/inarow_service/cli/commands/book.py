@@ -8,7 +8,7 @@ import typer
 
 from inarow_core import BookError, BookProgress, InputError, Rules, Stop, build_book
 from inarow_service.cli.failure import fail
-from inarow_service.cli.local_engine import HashMb, interruptibly, open_engine
+from inarow_service.cli.local_engine import HashMb, open_engine
 from inarow_service.cli.rules_options import with_rules
 from inarow_service.cli.status_line import StatusLine
 
@@ -40,39 +40,24 @@ def build(
     Ctrl-C keeps the work so far, and the same command goes on from there.
     """
     engine = open_engine(hash_mb, no_book=True)
-    status = StatusLine()
-    latest: BookProgress | None = None
+    status, stop = StatusLine(), Stop()
+    status.text = "solving the empty board"
 
-    def note(progress: BookProgress) -> None:
-        nonlocal latest
-        latest = progress
+    def show(progress: BookProgress) -> None:
+        status.text = f"{progress.positions:,} positions; at ply {progress.ply}"
 
-    def work(stop: Stop) -> None:
-        note(
-            build_book(
-                rules,
-                file,
-                engine=engine,
-                seconds=60 * minutes,
-                max_bytes=max_bytes,
-                progress=note,
-                stop=stop,
-            )
-        )
-
-    def show_progress() -> None:
-        status.show(
-            f"{latest.positions:,} positions; at ply {latest.ply}"
-            if latest
-            else "solving the empty board"
-        )
-
-    on_sigterm = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    interrupted = False
+    signals = signal.SIGINT, signal.SIGTERM
+    handlers = [signal.signal(number, lambda *_: stop.set()) for number in signals]
     try:
-        interruptibly(work, show_progress)
-    except KeyboardInterrupt:
-        interrupted = True
+        built = build_book(
+            rules,
+            file,
+            engine=engine,
+            seconds=60 * minutes,
+            max_bytes=max_bytes,
+            progress=show,
+            stop=stop,
+        )
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
     except BookError as error:
@@ -81,9 +66,9 @@ def build(
         fail(f"{file}: {error.strerror}.")
     finally:
         status.clear()
-        signal.signal(signal.SIGTERM, on_sigterm)
-    if latest:
-        state = "complete" if latest.complete else "run the command again to go on"
-        typer.echo(f"{file}: {latest.positions:,} positions; {state}.")
-    if interrupted:
+        for number, handler in zip(signals, handlers, strict=True):
+            signal.signal(number, handler)
+    state = "complete" if built.complete else "run the command again to go on"
+    typer.echo(f"{file}: {built.positions:,} positions; {state}.")
+    if stop.is_set():
         raise typer.Exit(INTERRUPTED)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from inarow_core import Cell, Engine, InputError, Position, Proof, Rules
-from inarow_service.cli.local_engine import Books, HashMb, NoBook, interruptibly, open_engine
+from inarow_service.cli.local_engine import Books, HashMb, NoBook, open_engine
 from inarow_service.cli.position_lines import UNPLAYABLE, numbered_lines, read_entry
 from inarow_service.cli.rules_options import with_rules
 from inarow_service.cli.status_line import StatusLine
@@ -17,8 +17,6 @@ from inarow_service.server.cpus import usable_cpus
 
 STANDARD_INPUT = Path("-")
 WEAK_SCORES = {Proof.WIN: 1, Proof.DRAW: 0, Proof.LOSS: -1}
-# Most positions are solved sooner than threads can be started for them.
-INLINE_SECONDS = 0.02
 
 
 def register(app: typer.Typer) -> None:
@@ -91,6 +89,8 @@ class Run:
                 return
             for number, line in numbered_lines(stream):
                 self.solve_line(line, f"line {number}" if is_piped else f"{path}, line {number}")
+                if stream.isatty():
+                    self.status.clear()  # or it would be drawn over what is typed next
 
     def solve_line(self, line: str, place: str) -> None:
         try:
@@ -124,19 +124,8 @@ class Run:
         return list(scores.values())
 
     def score(self, position: Position, place: str) -> int:
-        def show_progress() -> None:
-            self.status.show(f"{self.solved:,} solved; at {place}")
-
-        solution = self.engine.solve(position, weak=self.weak, time_limit=INLINE_SECONDS)
-        # A search cut short may know the winner but not yet the distance.
-        if solution.proof is Proof.NONE or (solution.score is None and not self.weak):
-            solution = interruptibly(
-                lambda stop: self.engine.solve(
-                    position, weak=self.weak, threads=self.workers, stop=stop
-                ),
-                show_progress,
-            )
-        show_progress()
+        self.status.text = f"{self.solved:,} solved; at {place}"
+        solution = self.engine.solve(position, weak=self.weak, threads=self.workers)
         if self.weak:
             return WEAK_SCORES[solution.proof]
         assert solution.score is not None

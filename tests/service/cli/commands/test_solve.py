@@ -30,10 +30,9 @@ def test_every_column():
     assert solve("226744515337\n", "-wa").stdout == "226744515337 -1 0 -1 1 1 -1 0\n"
 
 
-@pytest.mark.parametrize("seconds", [1e-6, 1e-4, 1e-3, 3e-3])
-def test_a_search_goes_on_wherever_the_first_try_is_cut(monkeypatch, seconds):
-    monkeypatch.setattr("inarow_service.cli.commands.solve.INLINE_SECONDS", seconds)
-    assert solve("226744515337\n", "--no-book").stdout == "226744515337 7\n"
+@pytest.mark.parametrize("workers", ["1", "3"])
+def test_the_score_is_the_same_on_any_number_of_threads(workers):
+    assert solve("226744515337\n", "--no-book", "--workers", workers).stdout == "226744515337 7\n"
 
 
 def test_only_the_result():
@@ -108,8 +107,9 @@ def test_each_answer_comes_before_the_next_line_is_sent():
     assert process.returncode == 0
 
 
-def test_a_terminal_shows_progress_and_ctrl_c_ends_a_search():
-    with on_terminal("solve", "--workers", "1", *ENDLESS) as terminal:
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_a_terminal_shows_progress_and_ctrl_c_ends_a_search(workers):
+    with on_terminal("solve", "--workers", workers, *ENDLESS) as terminal:
         terminal.type("[]\n")
         terminal.read_until("0 solved; at line 1")
         terminal.process.send_signal(signal.SIGINT)

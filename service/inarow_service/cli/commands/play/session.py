@@ -12,7 +12,6 @@ from inarow_core import Cell, Choice, Engine, Goal, InputError, Level, Outcome, 
 from inarow_service.cli.commands.play.drawing import MARKS, STYLES, draw_board, name_move
 from inarow_service.cli.commands.play.hints import describe_hint
 from inarow_service.cli.commands.play.typed_move import prompt_for, read_move
-from inarow_service.cli.local_engine import interruptibly
 from inarow_service.cli.rules_options import word_of
 
 WINNERS = {Outcome.FIRST_WINS: Side.FIRST, Outcome.SECOND_WINS: Side.SECOND}
@@ -83,10 +82,8 @@ class Session:
             self._draw()
 
     def _search(self, level: Level, seed: int | None = None) -> Choice:
-        return interruptibly(
-            lambda stop: self._engine.best_move(
-                self._position, level=level, time_limit=self._time_limit, seed=seed, stop=stop
-            )
+        return self._engine.best_move(
+            self._position, level=level, time_limit=self._time_limit, seed=seed
         )
 
     def _hint(self) -> None:
