@@ -3,6 +3,7 @@
 from inarow_core.referee.cells import Cell, Line, Segment
 from inarow_core.referee.enums import GameKind, Gluing, Goal, IllegalReason, Outcome, Side, Topology
 from inarow_core.referee.errors import IllegalMoveError, InputError
+from inarow_core.referee.fields import fields_of
 from inarow_core.referee.judge import judge_games
 from inarow_core.referee.notation.moves import MAX_TEXT_BYTES
 from inarow_core.referee.position import Position
@@ -30,5 +31,6 @@ __all__ = [
     "Side",
     "Topology",
     "Verdict",
+    "fields_of",
     "judge_games",
 ]

@@ -14,8 +14,6 @@ from inarow_service.api.errors import bad_input, invalid_argument
 
 Member = TypeVar("Member", bound=IntEnum)
 
-_OVERRIDES = ("width", "height", "line_length", "gravity", "exact_length")
-
 
 def enum_from_proto(kind: type[Member], number: int, field: str) -> Member | None:
     """None for the UNSPECIFIED value."""
@@ -81,16 +79,13 @@ def _parse_rules(serialized: bytes, parent: str) -> Rules:
     message = game_pb2.Rules.FromString(serialized)
     path = f"{parent}rules"
     _refuse_unknown_fields(message, path)
-    overrides = {
-        field.name: value for field, value in message.ListFields() if field.name in _OVERRIDES
-    }
+    # Every field goes to the core, so that one which it lacks is a fault and not ignored.
+    given = {field.name: value for field, value in message.ListFields()}
+    for name, kind in (("game", GameKind), ("topology", Topology), ("goal", Goal)):
+        if name in given:
+            given[name] = enum_from_proto(kind, given[name], f"{path}.{name}")
     try:
-        return Rules(
-            enum_from_proto(GameKind, message.game, f"{path}.game") or GameKind.CONNECT_FOUR,
-            enum_from_proto(Topology, message.topology, f"{path}.topology") or Topology.PLANE,
-            enum_from_proto(Goal, message.goal, f"{path}.goal") or Goal.NORMAL,
-            **overrides,
-        )
+        return Rules(**given)
     except InputError as error:
         raise bad_input(error, parent) from None
 

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from inarow.v1 import game_pb2
-from inarow_core.referee import Cell, Line, Position, Rules
+from inarow_core.referee import Cell, Line, Position, Rules, fields_of
 
 
 def wire_enum(member: int | None) -> Any:  # noqa: ANN401
@@ -23,16 +23,8 @@ def cell_to_proto(cell: Cell) -> game_pb2.Cell:
 
 
 def rules_to_proto(rules: Rules) -> game_pb2.Rules:
-    return game_pb2.Rules(
-        game=wire_enum(rules.game),
-        topology=wire_enum(rules.topology),
-        goal=wire_enum(rules.goal),
-        width=rules.width,
-        height=rules.height,
-        line_length=rules.line_length,
-        gravity=rules.gravity,
-        exact_length=rules.exact_length,
-    )
+    fields: dict[str, Any] = fields_of(rules)
+    return game_pb2.Rules(game=wire_enum(rules.game), **fields)
 
 
 def write_state(state: game_pb2.GameState, position: Position) -> None:

@@ -8,19 +8,25 @@ from functools import lru_cache
 from typing import Any
 
 from inarow_core import GameKind, Goal, Level, Outcome, Position, Rules, Side, Topology
+from inarow_core.referee import fields_of
 from inarow_service.matches.domain.record import EndReason, MatchRecord, Seat, Status
 
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_FIRST_RULES = ("width", "height", "line_length", "gravity", "exact_length", "topology", "goal")
 
 
 @lru_cache(maxsize=1024)
 def rules_key(rules: Rules) -> str:
-    """The same for all rules that make the same game, whichever preset they started from."""
+    """The same for all rules that make the same game, whichever preset they started from.
+
+    A rule added since the first release is written only where it is on, so stored keys stay valid.
+    """
+    later = sorted(item for item in fields_of(rules).items() if item[0] not in _FIRST_RULES)
     return (
         f"{rules.width}x{rules.height} {rules.line_length}"
         f" {'gravity' if rules.gravity else 'free'} {'exact' if rules.exact_length else 'any'}"
         f" {rules.topology.name} {rules.goal.name}"
-    )
+    ) + "".join(f" {name}={_to_json(value)}" for name, value in later if value)
 
 
 def encode(match: MatchRecord) -> str:
@@ -74,7 +80,7 @@ def decode(match_id: str, version: int, text: str) -> MatchRecord:
 
 @lru_cache(maxsize=1024)
 def _decode_rules(game: str, key: str) -> Rules:
-    size, line_length, gravity, length, topology, goal = key.split()
+    size, line_length, gravity, length, topology, goal, *later = key.split()
     width, height = size.split("x")
     return Rules(
         GameKind[game],
@@ -85,6 +91,7 @@ def _decode_rules(game: str, key: str) -> Rules:
         line_length=int(line_length),
         gravity=gravity == "gravity",
         exact_length=length == "exact",
+        **{name: json.loads(value) for name, value in (word.split("=") for word in later)},
     )
 
 
