@@ -40,7 +40,7 @@ PYTHON_NAMES = {
 
 
 def run_program(command, folder, stdin="", env=None):
-    """The output of a program that `make clients` has built, run in clients/`folder`."""
+    """The output of a program that is run in `folder`: an absolute path, or one in clients/."""
     done = subprocess.run(
         command,
         cwd=CLIENTS_FOLDER / folder,
