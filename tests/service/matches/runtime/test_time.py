@@ -43,6 +43,8 @@ async def test_a_late_move_loses_even_if_the_timekeeper_never_looks(store, clock
     async with local_api(store, move_time=30) as api:
         first, second = await friends(api)
         await clock.run(api, 29_999)
+        with refused("FAILED_PRECONDITION", "ILLEGAL_REASON_WRONG_TURN"):
+            await second.move(4)  # a refusal is decided on the stored match, deadline first
         assert (await first.move(4)).turn_deadline.ToMilliseconds() == clock.now + 30_000
         await clock.run(api, 30_000)
         assert not is_over(await second.look())
