@@ -3,11 +3,13 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from inarow_core.referee import fields_of
 from inarow_service.cli.commands.load.plan import Concurrency, Depth, Plan, Rate
 from inarow_service.cli.commands.load.results import Latency, Result
 from inarow_service.cli.rules_options import word_of
@@ -137,14 +139,8 @@ def _step_json(result: Result) -> dict[str, object]:
     latency = result.latency
     return {
         "rules": {
-            "game": word_of(rules.game),
-            "topology": word_of(rules.topology),
-            "goal": word_of(rules.goal),
-            "width": rules.width,
-            "height": rules.height,
-            "line_length": rules.line_length,
-            "gravity": rules.gravity,
-            "exact_length": rules.exact_length,
+            name: word_of(value) if isinstance(value, IntEnum) else value
+            for name, value in {"game": rules.game, **fields_of(rules)}.items()
         },
         "rate": load.per_second if isinstance(load, Rate) else None,
         "concurrency": load.callers if isinstance(load, Concurrency) else None,
