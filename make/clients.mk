@@ -17,11 +17,12 @@ check-protos: $(BUF) ## Lint the .proto files, and refuse changes that break the
 	$(BUF) lint
 	$(BUF) breaking --against $(BASELINE)
 
-baseline: $(BUF) ## At a release: make today's .proto files the ones that must not be broken
+baseline: $(BUF) dev ## At a release: make today's public surface the one that must not be broken
 	@mkdir -p build
 	$(BUF) build --exclude-source-info --output build/baseline.json
 	rm -f $(BASELINE)
 	$(PYTHON) -m json.tool --indent 1 build/baseline.json protos/released/$(RELEASE).json
+	$(BIN)/python -m tests.released.surface > tests/released/$(RELEASE).txt
 
 $(BUF): clients/typescript/package-lock.json
 	cd clients/typescript && npm ci --ignore-scripts --no-audit --no-fund

@@ -78,7 +78,7 @@ cdef class Control:
         self.meter.poll_every = 256
 
     def begin_stage(self, nodes: int | None = None) -> None:
-        """Lets the next stage make_child `nodes` more nodes, or any number."""
+        """Lets the next stage visit `nodes` more nodes, or any number."""
         self.meter.node_limit = INT64_MAX if nodes is None else self.meter.nodes + nodes
         # The first node polls. A stage that visits none has not been cut short.
         self.meter.halted = self.meter.timed_out
