@@ -131,12 +131,13 @@ public final class MatchWatch implements Iterable<Match>, AutoCloseable {
             .map(delay -> delay.getSeconds() * 1000 + delay.getNanos() / 1_000_000)
             .orElse((long) (pauseMillis * ThreadLocalRandom.current().nextDouble(0.8, 1.2)));
     pauseMillis = Math.min(3 * pauseMillis, LONGEST_PAUSE_MILLIS);
+    long nanos = TimeUnit.MILLISECONDS.toNanos(millis);
     Deadline deadline = matches.getCallOptions().getDeadline();
     if (deadline != null) {
-      millis = Math.min(millis, deadline.timeRemaining(TimeUnit.MILLISECONDS));
+      nanos = Math.min(nanos, deadline.timeRemaining(TimeUnit.NANOSECONDS));
     }
     try {
-      cancelled.await(millis, TimeUnit.MILLISECONDS);
+      cancelled.await(nanos, TimeUnit.NANOSECONDS);
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
       throw Status.CANCELLED.withCause(interrupted).asRuntimeException();

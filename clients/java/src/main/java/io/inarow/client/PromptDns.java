@@ -7,6 +7,7 @@ import io.grpc.NameResolverRegistry;
 import io.grpc.ProxiedSocketAddress;
 import io.grpc.Status;
 import io.grpc.StatusOr;
+import io.grpc.Uri;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -54,7 +55,7 @@ final class PromptDns extends NameResolver {
       return standard;
     }
     NameResolverRegistry registry = new NameResolverRegistry();
-    registry.register(new Provider());
+    registry.register(new Provider(standard.getProviderForScheme("dns")));
     return registry;
   }
 
@@ -144,14 +145,27 @@ final class PromptDns extends NameResolver {
   }
 
   private static final class Provider extends NameResolverProvider {
+    private final NameResolverProvider standard;
+
+    Provider(NameResolverProvider standard) {
+      this.standard = standard;
+    }
+
     @Override
     public NameResolver newNameResolver(URI target, Args args) {
-      String path = target.getPath();
-      URI address = path == null || !path.startsWith("/") ? null : URI.create("/" + path);
-      if (address == null || address.getHost() == null) {
-        throw new IllegalArgumentException(target + " names no host: give HOST:PORT");
-      }
-      return new PromptDns(address, args);
+      return inPlaceOf(standard.newNameResolver(target, args), args);
+    }
+
+    @Override
+    public NameResolver newNameResolver(Uri target, Args args) {
+      return inPlaceOf(standard.newNameResolver(target, args), args);
+    }
+
+    // gRPC's resolver is made only to read the target, and is never started.
+    private static NameResolver inPlaceOf(NameResolver unused, Args args) {
+      return unused == null
+          ? null
+          : new PromptDns(URI.create("//" + unused.getServiceAuthority()), args);
     }
 
     @Override
