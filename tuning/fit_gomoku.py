@@ -6,20 +6,19 @@ is then fitted to the results and search scores, and the move order to the moves
 
 import argparse
 import itertools
+import json
 import random
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse, special
 
-from inarow_core.gomoku import weights as weights_module
 from inarow_core.gomoku.limits import FULL_STRENGTH
 from inarow_core.gomoku.patterns import PatternTable
 from inarow_core.gomoku.searcher import GomokuSearcher
 from inarow_core.gomoku.selective import SelectiveSearch, layout_of
-from inarow_core.gomoku.weights import PatternWeights, Triangle
+from inarow_core.gomoku.weights import WEIGHTS_FILE, PatternWeights, Triangle
 from inarow_core.referee import Cell, GameKind, Outcome, Position, Rules, Topology
 from inarow_core.search.control import Control
 from inarow_core.search.depth.table import DepthTable
@@ -172,11 +171,8 @@ def fit_urge(samples: Samples, pairs: sparse.csr_array, prior: Vector) -> Vector
 
 
 def write(weights: PatternWeights) -> None:
-    path = Path(weights_module.__file__)
-    lines = [path.read_text().partition("WEIGHTS = ")[0] + "WEIGHTS = PatternWeights("]
-    for name, triangle in weights._asdict().items():
-        lines += [f"    {name}=(", *(f"        {row}," for row in triangle), "    ),"]
-    path.write_text("\n".join([*lines, ")", ""]))
+    rows = (f'  "{name}": {json.dumps(rows)}' for name, rows in weights._asdict().items())
+    WEIGHTS_FILE.write_text("{\n" + ",\n".join(rows) + "\n}\n")
 
 
 def main() -> None:

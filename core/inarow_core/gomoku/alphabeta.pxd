@@ -1,4 +1,4 @@
-from inarow_core.gomoku.state cimport State
+from .state cimport State
 
 
 cdef enum:

@@ -9,23 +9,19 @@ Where moves were left out and all the others lose, it returns an estimate near -
 the window asks for more than that, it searches the moves it left out.
 """
 
-from inarow_core.gomoku.board cimport (
-    EVALUATION_LIMIT, GomokuBoard, evaluate, move_priority, place, take_back,
-)
-from inarow_core.gomoku.cellset cimport CellSet
-from inarow_core.gomoku.state cimport (
-    FIRST_OF_ALL, MoveList, add_move, add_moves, empty_list, take_best,
-)
-from inarow_core.gomoku.table cimport FULL_DEPTH, probe, store
-from inarow_core.gomoku.tactics cimport (
-    add_fours, find_blocks, fork_cell, is_idle, is_live, settled_score, win_in, winning_cell,
-)
-from inarow_core.gomoku.threat_search cimport quick_win
 from inarow_core.referee.geometry cimport NO_CELL
 from inarow_core.search.control cimport tick
 from inarow_core.search.debug cimport invariant
 from inarow_core.search.depth.table cimport AT_LEAST, AT_MOST, DepthEntry
 from inarow_core.search.scores cimport ESTIMATE_LIMIT, PROVEN, WON, is_proof
+from .board cimport EVALUATION_LIMIT, GomokuBoard, evaluate, move_priority, place, take_back
+from .cellset cimport CellSet
+from .state cimport FIRST_OF_ALL, MoveList, add_move, add_moves, empty_list, take_best
+from .table cimport FULL_DEPTH, probe, store
+from .tactics cimport (
+    add_fours, find_blocks, fork_cell, is_idle, is_live, settled_score, win_in, winning_cell,
+)
+from .threat_search cimport quick_win
 
 
 cdef extern from *:

@@ -10,13 +10,11 @@
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from inarow_core.gomoku.cellset cimport CellSet, lowest_bit, toggle
-from inarow_core.gomoku.layout cimport (
-    BLOCKER, MAX_AXES, MAX_TOUCHED, MAX_WALKS, Neighbourhood, WalkIndex,
-)
-from inarow_core.gomoku.patterns cimport FORCES, PatternScore
 from inarow_core.referee.geometry cimport MAX_CELLS
 from inarow_core.search.scores cimport ESTIMATE_LIMIT
+from .cellset cimport CellSet, lowest_bit, toggle
+from .layout cimport BLOCKER, MAX_AXES, MAX_TOUCHED, MAX_WALKS, Neighbourhood, WalkIndex
+from .patterns cimport FORCES, PatternScore
 
 
 cdef enum:

@@ -3,8 +3,8 @@
 from libc.string cimport memset
 
 from inarow_core.gomoku cimport patterns
-from inarow_core.gomoku.cellset cimport insert
 from inarow_core.referee.geometry cimport NO_CELL, Geometry, Walk
+from .cellset cimport insert
 
 from inarow_core.referee.geometry import geometry_of
 

@@ -1,6 +1,6 @@
 # The moves of the position being searched, and the passes that score them.
-from inarow_core.gomoku.state cimport State
 from inarow_core.referee.geometry cimport MAX_CELLS
+from .state cimport State
 
 
 cdef struct RootMove:

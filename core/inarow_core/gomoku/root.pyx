@@ -3,17 +3,17 @@
 from libc.stdint cimport int64_t
 from libc.stdlib cimport abs
 
-from inarow_core.gomoku.alphabeta cimport PLY, reduction, search
-from inarow_core.gomoku.board cimport (
-    EVALUATION_LIMIT, GomokuBoard, evaluate, force_at, move_priority, place, take_back,
-)
-from inarow_core.gomoku.patterns cimport WINS
-from inarow_core.gomoku.table cimport probe
-from inarow_core.gomoku.tactics cimport evident_move, settled_score, win_in
-from inarow_core.gomoku.threat_search cimport ANYWHERE, WITH_THREES, find_win
 from inarow_core.referee.geometry cimport NO_CELL
 from inarow_core.search.depth.table cimport DepthEntry
 from inarow_core.search.scores cimport PROVEN, WON, is_proof
+from .alphabeta cimport PLY, reduction, search
+from .board cimport (
+    EVALUATION_LIMIT, GomokuBoard, evaluate, force_at, move_priority, place, take_back,
+)
+from .patterns cimport WINS
+from .table cimport probe
+from .tactics cimport evident_move, settled_score, win_in
+from .threat_search cimport ANYWHERE, WITH_THREES, find_win
 
 
 cdef enum:

@@ -1,20 +1,19 @@
 """The Python face of the searches: one position at a time, one pass per call, without the GIL."""
 
 from libc.stdint cimport UINT64_MAX, uint64_t
-from libc.stdlib cimport calloc, free
 
 from inarow_core.gomoku cimport root as passes
-from inarow_core.gomoku.board cimport set_up
-from inarow_core.gomoku.layout cimport GomokuLayout, scramble
-from inarow_core.gomoku.patterns cimport PatternTable
-from inarow_core.gomoku.root cimport Root, RootMove
-from inarow_core.gomoku.state cimport State
-from inarow_core.gomoku.table cimport in_buckets
-from inarow_core.gomoku.tactics cimport is_live, win_in
 from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
 from inarow_core.search.control cimport Control
 from inarow_core.search.depth.table cimport DepthTable
 from inarow_core.search.scores cimport PROVEN, is_proof
+from .board cimport set_up
+from .layout cimport GomokuLayout, scramble
+from .patterns cimport PatternTable
+from .root cimport Root, RootMove
+from .state cimport State
+from .table cimport in_buckets
+from .tactics cimport is_live, win_in
 
 from inarow_core.search.ranking import Scored
 
@@ -29,7 +28,7 @@ cdef enum:
 
 
 cdef class GomokuSearcher:
-    cdef State* state
+    cdef State state
     cdef Root root
     # The state points into these four.
     cdef DepthTable table
@@ -41,14 +40,8 @@ cdef class GomokuSearcher:
     def __cinit__(self, DepthTable table not None, PatternTable patterns not None):
         self.table = table
         self.patterns = patterns
-        self.state = <State*>calloc(1, sizeof(State))
-        if self.state == NULL:
-            raise MemoryError("no memory for a gomoku search")
         self.state.board.scores = patterns.by_code
         self.state.board.force_by_code = patterns.force_by_code
-
-    def __dealloc__(self):
-        free(self.state)
 
     def begin(
         self,
@@ -62,7 +55,7 @@ cdef class GomokuSearcher:
         """Forgets the last position, and scores the moves of this one two plies deep."""
         if len(stones) != layout.tables.cell_count or max(stones) > 2 or 0 not in stones:
             raise ValueError("the stones must fit the layout and leave an empty cell")
-        cdef State* state = self.state
+        cdef State* state = &self.state
         cdef const unsigned char* cells = stones
         cdef int ply
         self.layout = layout
@@ -98,9 +91,9 @@ cdef class GomokuSearcher:
         self.require_position()
         with nogil:
             if self.every_move:
-                passes.score_all(self.state, &self.root, depth)
+                passes.score_all(&self.state, &self.root, depth)
             else:
-                passes.find_best(self.state, &self.root, depth)
+                passes.find_best(&self.state, &self.root, depth)
         return not self.state.meter.halted
 
     def solve(self):
@@ -114,7 +107,7 @@ cdef class GomokuSearcher:
         self.require_position()
         if self.root.moves[0].score > PROVEN:
             with nogil:
-                passes.shorten_win(self.state, &self.root)
+                passes.shorten_win(&self.state, &self.root)
 
     def ranked(self, int depth):
         """The best move, or every move if that was asked for, with variations for this depth."""
@@ -154,7 +147,7 @@ cdef class GomokuSearcher:
 
     cdef object scored(self, const RootMove* move, int most):
         cdef int cells[MAX_CELLS]
-        cdef int i, count = passes.trace_variation(self.state, move, most, cells)
+        cdef int i, count = passes.trace_variation(&self.state, move, most, cells)
         cdef bint exact = self.solved
         if is_proof(move.score):
             exact = abs(move.score) >= win_in(&self.state.board, EXACT_PLIES)

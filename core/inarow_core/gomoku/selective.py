@@ -8,7 +8,7 @@ from inarow_core.gomoku.limits import FULL_STRENGTH, Limits
 from inarow_core.gomoku.patterns import PatternTable
 from inarow_core.gomoku.searcher import GomokuSearcher
 from inarow_core.gomoku.weights import WEIGHTS
-from inarow_core.referee import Goal, Outcome, Position, Rules, Topology
+from inarow_core.referee import Goal, Position, Rules, Topology
 from inarow_core.referee.fields import ANY_LINE_LENGTH, ANY_SIDE, is_known
 from inarow_core.search.control import Control
 from inarow_core.search.depth.table import DepthTable
@@ -52,7 +52,6 @@ class SelectiveSearch:
 
     def __init__(self, table: DepthTable, patterns: PatternTable | None = None) -> None:
         self._searcher = GomokuSearcher(table, patterns or fitted_patterns())
-        self._searches = 0
 
     def play(self, position: Position, limits: Limits, seed: int, control: Control) -> Ranking:
         """The best move that is seen within the limits."""
@@ -78,15 +77,12 @@ class SelectiveSearch:
         """
         searcher = self._searcher
         self._begin(position, control, FULL_STRENGTH, every_move=every_move)
-        this_search = self._searches
         depth = STATIC_DEPTH
         ranking = Ranking(searcher.ranked(depth), depth)
         yield ranking
         passes_left = PASSES_AFTER_A_WIN if every_move else 0
         solving = False
         while not solving:
-            if self._searches != this_search:
-                raise RuntimeError("there has been another search since this one")
             if searcher.best_score > PROVEN:
                 passes_left -= 1
             if passes_left < 0 or not searcher.open_moves:
@@ -110,14 +106,9 @@ class SelectiveSearch:
     def _begin(
         self, position: Position, control: Control, limits: Limits, *, every_move: bool
     ) -> None:
-        if not supports(position.rules):
-            raise ValueError("the gomoku search does not support these rules")
-        if position.outcome != Outcome.ONGOING:
-            raise ValueError("the game is over")
         if position.ply == 0:
             # Only the middle of the board is worth a first stone.
             limits = limits._replace(width=5 if limits.noise else 1)
-        self._searches += 1
         self._searcher.begin(
             layout_of(position.rules), position.stones, control, limits, every_move=every_move
         )

@@ -1,11 +1,11 @@
 # What the threat search and the alpha-beta search share, and their lists of moves.
 from libc.stdint cimport int16_t, int32_t
 
-from inarow_core.gomoku.board cimport GomokuBoard, move_priority
-from inarow_core.gomoku.cellset cimport CellSet, pop
 from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
 from inarow_core.search.control cimport Meter
 from inarow_core.search.depth.table cimport DepthView
+from .board cimport GomokuBoard, move_priority
+from .cellset cimport CellSet, pop
 
 
 cdef enum:

@@ -4,12 +4,12 @@
 # chances only by taking a cell. It can spoil a walk of its own side, but never one that it lies on.
 from libc.stdint cimport int16_t
 
-from inarow_core.gomoku.board cimport GomokuBoard
-from inarow_core.gomoku.cellset cimport CellSet, clear, first, insert, intersect, pop, unite
-from inarow_core.gomoku.layout cimport BLOCKER, Neighbourhood
-from inarow_core.gomoku.patterns cimport FORK, FOUR, WINS
 from inarow_core.referee.geometry cimport NO_CELL
 from inarow_core.search.scores cimport WON
+from .board cimport GomokuBoard
+from .cellset cimport CellSet, clear, first, insert, intersect, pop, unite
+from .layout cimport BLOCKER, Neighbourhood
+from .patterns cimport FORK, FOUR, WINS
 
 
 cdef inline int win_in(const GomokuBoard* board, int plies) noexcept nogil:

@@ -7,20 +7,18 @@ node return the attacker's score, or 0 if they found no win.
 
 from libc.stdint cimport uint64_t
 
-from inarow_core.gomoku.board cimport GomokuBoard, place, take_back
-from inarow_core.gomoku.cellset cimport CellSet, insert, intersect, unite
-from inarow_core.gomoku.layout cimport scramble
-from inarow_core.gomoku.patterns cimport DOUBLE_THREE, FORK, FOUR, FOUR_PLUS, FOUR_THREE, THREE
-from inarow_core.gomoku.state cimport MoveList, add_moves, empty_list, take_best
-from inarow_core.gomoku.table cimport probe, store
-from inarow_core.gomoku.tactics cimport (
-    add_fours, find_blocks, fork_cell, settled_score, win_in, winning_cell,
-)
 from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
 from inarow_core.search.control cimport tick
 from inarow_core.search.debug cimport invariant
 from inarow_core.search.depth.table cimport AT_LEAST, AT_MOST, DepthEntry
 from inarow_core.search.scores cimport PROVEN, WON, is_proof
+from .board cimport GomokuBoard, place, take_back
+from .cellset cimport CellSet, insert, intersect, unite
+from .layout cimport scramble
+from .patterns cimport DOUBLE_THREE, FORK, FOUR, FOUR_PLUS, FOUR_THREE, THREE
+from .state cimport MoveList, add_moves, empty_list, take_best
+from .table cimport probe, store
+from .tactics cimport add_fours, find_blocks, fork_cell, settled_score, win_in, winning_cell
 
 
 cdef enum:

@@ -4,11 +4,11 @@
 # solver scores as Connect Four solvers do: (cells + 2 - last ply) div 2, negated for a loss.
 from libc.stdint cimport int16_t
 
-from inarow_core.search.control cimport Control, Meter
-from inarow_core.search.depth.table cimport DepthView
-from inarow_core.search.proof.book_index cimport BookIndex
-from inarow_core.search.proof.table cimport ProofLease
-from inarow_core.search.scores cimport WON
+from .control cimport Control, Meter
+from .depth.table cimport DepthView
+from .proof.book_index cimport BookIndex
+from .proof.table cimport ProofLease
+from .scores cimport WON
 
 
 # What a move did for the side that made it.

@@ -3,8 +3,8 @@
 cimport cython
 from libc.stdlib cimport abort
 
-from inarow_core.search.depth.table cimport DepthTable
-from inarow_core.search.proof.book_index cimport NOT_IN_BOOK
+from .depth.table cimport DepthTable
+from .proof.book_index cimport NOT_IN_BOOK
 
 
 @cython.no_gc

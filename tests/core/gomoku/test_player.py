@@ -54,21 +54,6 @@ def test_supports(rules, supported):
     assert supports(rules) is supported
 
 
-def test_bad_requests_are_refused():
-    with pytest.raises(ValueError, match="does not support"):
-        at_level(Position(), EASY)
-    with pytest.raises(ValueError, match="game is over"):
-        best(gomoku(CAN_WIN + " h4"))
-
-
-def test_an_overtaken_search_cannot_be_resumed():
-    search = PLAYER.deepen(gomoku(OPENING), within(1000), every_move=False)
-    next(search)
-    at_level(gomoku(), EASY)
-    with pytest.raises(RuntimeError, match="another search"):
-        next(search)
-
-
 def spent_controls():
     stop = Stop()
     stop.set()

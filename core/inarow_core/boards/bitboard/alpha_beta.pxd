@@ -1,19 +1,17 @@
 # One node of the depth search on bitboards.
 from libc.stdint cimport uint64_t
 
-from inarow_core.boards.bitboard.move_picker cimport (
-    MovePicker, find_children, make_child, next_child,
-)
-from inarow_core.boards.bitboard.ranking cimport estimate_children, estimate_of
-from inarow_core.boards.bitboard.shape cimport Shape, cell_count
-from inarow_core.boards.bitboard.state cimport Search
-from inarow_core.boards.bitboard.tactics cimport Node, is_undecided
 from inarow_core.search.control cimport tick
 from inarow_core.search.debug cimport invariant
 from inarow_core.search.depth.table cimport (
     DepthEntry, entry_for, folded, is_hit, settles, store_score,
 )
 from inarow_core.search.scores cimport WON
+from .move_picker cimport MovePicker, find_children, make_child, next_child
+from .ranking cimport estimate_children, estimate_of
+from .shape cimport Shape, cell_count
+from .state cimport Search
+from .tactics cimport Node, is_undecided
 
 # An inline function cannot call itself, so it is handed the plain function that it is inlined in.
 ctypedef int (*AlphaBeta)(Search*, const Node*, int, int, int) noexcept nogil

@@ -5,11 +5,9 @@
 # horizontal lines are counted apart by the parity of their row.
 from libc.stdint cimport int32_t
 
-from inarow_core.boards.bitboard.lanes cimport LINE, count_lanes, lanes, splat, weigh, where_empty
-from inarow_core.boards.bitboard.shape cimport (
-    Shape, Tiling, cell_count, from_lowest_up, neighbours, playable, tile,
-)
-from inarow_core.boards.bitboard.tactics cimport Children, FollowUp
+from .lanes cimport LINE, count_lanes, lanes, splat, weigh, where_empty
+from .shape cimport Shape, Tiling, cell_count, from_lowest_up, neighbours, playable, tile
+from .tactics cimport Children, FollowUp
 
 
 cdef enum:

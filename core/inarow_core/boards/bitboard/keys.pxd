@@ -2,8 +2,8 @@
 #
 # In each column, one side's stones plus the filled cells is a number below 2 ** (HEIGHT + 1) that
 # no other stack of stones gives. So a key is the whole position, not a hash of it.
-from inarow_core.boards.bitboard.lanes cimport WIDTH, lanes, lesser
-from inarow_core.boards.bitboard.shape cimport Shape, mirror_columns, rotate_columns
+from .lanes cimport WIDTH, lanes, lesser
+from .shape cimport Shape, mirror_columns, rotate_columns
 
 
 cdef inline lanes smallest_image(const Shape* shape, lanes key) noexcept nogil:

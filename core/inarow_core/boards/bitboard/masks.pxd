@@ -1,8 +1,8 @@
 # Compiles a set of rules into the masks that the bitboards use.
-from inarow_core.boards.bitboard.evaluation cimport CountEvaluator, step_from_start
-from inarow_core.boards.bitboard.lanes cimport bits, splat
-from inarow_core.boards.bitboard.shape cimport Shape, Tiling, stride, tile
 from inarow_core.referee.rules cimport Rules
+from .evaluation cimport CountEvaluator, step_from_start
+from .lanes cimport bits, splat
+from .shape cimport Shape, Tiling, stride, tile
 
 
 cdef inline bits cell_bit(const Shape* shape, int column, int row) noexcept:

@@ -1,13 +1,11 @@
 # A node's children, laid out by column, and the order in which they are searched.
 from libc.stdint cimport int32_t
 
-from inarow_core.boards.bitboard.lanes cimport (
+from .lanes cimport (
     LANES, MAX_COLUMNS, WIDTH, bits, load_lanes, lowest_bit, occupied_lanes, store_lanes,
 )
-from inarow_core.boards.bitboard.shape cimport Shape
-from inarow_core.boards.bitboard.tactics cimport (
-    Children, FollowUp, Node, follow_up, make_children, place_stones, unanswerable,
-)
+from .shape cimport Shape
+from .tactics cimport Children, FollowUp, Node, follow_up, make_children, place_stones, unanswerable
 
 
 cdef struct MovePicker:

@@ -1,15 +1,6 @@
 # One node of the solver on bitboards.
 from libc.stdint cimport int64_t, uint64_t
 
-from inarow_core.boards.bitboard.keys cimport key_of
-from inarow_core.boards.bitboard.lanes cimport LANES, WIDTH, bits, lowest_bit, store_lanes
-from inarow_core.boards.bitboard.move_picker cimport (
-    MovePicker, any_untried, find_children, make_child, next_child,
-)
-from inarow_core.boards.bitboard.ranking cimport order_children
-from inarow_core.boards.bitboard.shape cimport Shape, cell_count
-from inarow_core.boards.bitboard.state cimport Search
-from inarow_core.boards.bitboard.tactics cimport Children, Node, is_undecided, place_stones
 from inarow_core.search.control cimport tick
 from inarow_core.search.debug cimport invariant
 from inarow_core.search.proof.book_index cimport (
@@ -21,6 +12,13 @@ from inarow_core.search.proof.table cimport (
 )
 from inarow_core.search.scores cimport WON
 from inarow_core.search.searcher cimport solver_score
+from .keys cimport key_of
+from .lanes cimport LANES, WIDTH, bits, lowest_bit, store_lanes
+from .move_picker cimport MovePicker, any_untried, find_children, make_child, next_child
+from .ranking cimport order_children
+from .shape cimport Shape, cell_count
+from .state cimport Search
+from .tactics cimport Children, Node, is_undecided, place_stones
 
 # An inline function cannot call itself, so it is handed the plain function that it is inlined in.
 ctypedef int (*Prove)(Search*, const Node*, bits, int) noexcept nogil

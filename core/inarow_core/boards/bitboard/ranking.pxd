@@ -3,15 +3,15 @@
 from libc.stdint cimport int32_t
 from libc.string cimport memcpy
 
-from inarow_core.boards.bitboard.evaluation cimport CountEvaluator, evaluate
-from inarow_core.boards.bitboard.lanes cimport (
+from inarow_core.search.scores cimport ESTIMATE_LIMIT
+from .evaluation cimport CountEvaluator, evaluate
+from .lanes cimport (
     LANES, MAX_COLUMNS, WIDTH, bits, first_lane, lanes, lowest_bit, splat, store_lanes,
 )
-from inarow_core.boards.bitboard.move_picker cimport MovePicker, any_untried, reload
-from inarow_core.boards.bitboard.network cimport Hidden, Network, correction, sum_stones
-from inarow_core.boards.bitboard.shape cimport Shape, cell_count
-from inarow_core.boards.bitboard.tactics cimport Children, FollowUp, Node, follow_up
-from inarow_core.search.scores cimport ESTIMATE_LIMIT
+from .move_picker cimport MovePicker, any_untried, reload
+from .network cimport Hidden, Network, correction, sum_stones
+from .shape cimport Shape, cell_count
+from .tactics cimport Children, FollowUp, Node, follow_up
 
 
 cdef enum:

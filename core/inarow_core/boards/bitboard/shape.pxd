@@ -14,8 +14,8 @@
 # On a flat board a cell's neighbour is one shift away. On a glued board the shift is a rotation:
 # what leaves by one edge is replaced by the neighbouring copy of the board, mirrored if the
 # gluing says so. A line is no longer than either side here, so it crosses each edge at most once.
-from inarow_core.boards.bitboard.lanes cimport HEIGHT, LINE, MAX_COLUMNS, WIDTH, bits, lanes, splat
 from inarow_core.referee.geometry cimport MAX_LINE
+from .lanes cimport HEIGHT, LINE, MAX_COLUMNS, WIDTH, bits, lanes, splat
 
 
 cdef struct Shape:

@@ -1,10 +1,10 @@
 # What a search on bitboards carries from node to node.
-from inarow_core.boards.bitboard.ranking cimport Evaluators
-from inarow_core.boards.bitboard.shape cimport Shape
 from inarow_core.search.control cimport Meter
 from inarow_core.search.depth.table cimport DepthView
 from inarow_core.search.proof.book_index cimport Books
 from inarow_core.search.proof.table cimport ProofView
+from .ranking cimport Evaluators
+from .shape cimport Shape
 
 
 cdef struct Search:

@@ -1,11 +1,7 @@
 # What can be said of a drop position without searching it. Every rule here needs only that making
 # a line wins and that a further stone never unmakes one, so it holds on every topology.
-from inarow_core.boards.bitboard.lanes cimport (
-    HEIGHT, bits, first_lane, lanes, load_lanes, splat, where_empty,
-)
-from inarow_core.boards.bitboard.shape cimport (
-    Shape, any_line, cell_count, completing_cells, from_lowest_up, playable,
-)
+from .lanes cimport HEIGHT, bits, first_lane, lanes, load_lanes, splat, where_empty
+from .shape cimport Shape, any_line, cell_count, completing_cells, from_lowest_up, playable
 
 
 # A position, for the side to move. The searches only enter one in which that side cannot win at

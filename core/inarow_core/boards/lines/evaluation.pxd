@@ -5,9 +5,9 @@
 # for one side alone is a spare move. Each goal has weights of its own, with and without gravity.
 from libc.stdint cimport int32_t
 
-from inarow_core.boards.lines.board cimport EMPTY, LineBoard, Lines, completes, mover, opponent
-from inarow_core.boards.lines.tactics cimport has_threats
 from inarow_core.search.scores cimport ESTIMATE_LIMIT
+from .board cimport EMPTY, LineBoard, Lines, completes, mover, opponent
+from .tactics cimport has_threats
 
 
 # In the order of weights.py. Index 0 is the side to move, and 1 the other.

@@ -6,15 +6,6 @@ cimport cython
 from libc.stdint cimport int16_t, int64_t, uint64_t
 from libc.string cimport memcpy
 
-from inarow_core.boards.lines.board cimport (
-    EMPTY, LineBoard, Lines, completes, describe, legal_moves, mover, opponent, place, set_up,
-    take_back,
-)
-from inarow_core.boards.lines.evaluation cimport LineWeights, evaluate
-from inarow_core.boards.lines.symmetry cimport find_symmetries
-from inarow_core.boards.lines.tactics cimport (
-    Moves, generate_moves, has_threats, never_makes_line, rank, take_best,
-)
 from inarow_core.referee.geometry cimport MAX_CELLS
 from inarow_core.referee.rules cimport Rules
 from inarow_core.search.buffers cimport address_of
@@ -33,6 +24,13 @@ from inarow_core.search.searcher cimport (
     DRAWS, GOES_ON, LOSES, WINS, Layout, Result, Searcher, decided_bound, decided_score,
     solver_score,
 )
+from .board cimport (
+    EMPTY, LineBoard, Lines, completes, describe, legal_moves, mover, opponent, place, set_up,
+    take_back,
+)
+from .evaluation cimport LineWeights, evaluate
+from .symmetry cimport find_symmetries
+from .tactics cimport Moves, generate_moves, has_threats, never_makes_line, rank, take_best
 
 cdef enum:
     # The most stones times symmetries worth adding up for one key. Mirror images meet early.

@@ -1,10 +1,8 @@
 # Which moves are worth searching on a line-table board, and in what order.
 from libc.stdint cimport int16_t, int32_t
 
-from inarow_core.boards.lines.board cimport (
-    LineBoard, Lines, completes, legal_moves, mover, opponent,
-)
 from inarow_core.referee.geometry cimport MAX_CELLS
+from .board cimport LineBoard, Lines, completes, legal_moves, mover, opponent
 
 
 cdef struct Moves:

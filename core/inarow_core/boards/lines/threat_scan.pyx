@@ -3,13 +3,13 @@
 from libc.stdint cimport int16_t
 from libc.string cimport memset
 
-from inarow_core.boards.lines.board cimport (
+from inarow_core.referee.geometry cimport MAX_CELLS
+from inarow_core.referee.rules cimport Rules
+from .board cimport (
     EMPTY, LineBoard, Lines, completes, describe, legal_moves, mover, opponent, place, set_up,
     take_back,
 )
-from inarow_core.boards.lines.tactics cimport Moves, generate_moves
-from inarow_core.referee.geometry cimport MAX_CELLS
-from inarow_core.referee.rules cimport Rules
+from .tactics cimport Moves, generate_moves
 
 
 cdef int decided_after(LineBoard* board, int cell, Moves* replies) noexcept:

@@ -1,5 +1,5 @@
-from inarow_core.search.proof.table cimport Bounds
 from inarow_core.search.searcher cimport Searcher
+from .table cimport Bounds
 
 
 cdef Bounds bound_score(Searcher searcher, bint weak) noexcept

@@ -7,9 +7,9 @@ from libc.stdint cimport int16_t
 
 from inarow_core.referee.geometry cimport MAX_CELLS
 from inarow_core.search.debug cimport invariant
-from inarow_core.search.proof.book_index cimport NOT_IN_BOOK
-from inarow_core.search.proof.table cimport Bounds
 from inarow_core.search.searcher cimport GOES_ON, Result, Searcher, solver_score
+from .book_index cimport NOT_IN_BOOK
+from .table cimport Bounds
 
 cdef enum:
     # Scores this near a draw take about as long to test as the draw itself.

@@ -8,19 +8,6 @@ cimport cython
 from libc.stdint cimport int16_t, uint64_t
 from libc.string cimport memcpy
 
-from inarow_core.boards.bitboard.alpha_beta cimport search_node
-from inarow_core.boards.bitboard.keys cimport key_of
-from inarow_core.boards.bitboard.lanes cimport (
-    MAX_PLIES, WIDTH, bits, count_bits, first_lane, lowest_bit, splat,
-)
-from inarow_core.boards.bitboard.masks cimport fill_shape, find_starts
-from inarow_core.boards.bitboard.move_picker cimport MovePicker, find_children
-from inarow_core.boards.bitboard.network cimport NETWORK_BITS, Network
-from inarow_core.boards.bitboard.prove cimport probe_books, prove_node
-from inarow_core.boards.bitboard.ranking cimport Evaluators, estimate_alone
-from inarow_core.boards.bitboard.shape cimport Shape, completing_cells, playable, stride
-from inarow_core.boards.bitboard.state cimport Search
-from inarow_core.boards.bitboard.tactics cimport Node, safe_moves
 from inarow_core.search.buffers cimport address_of
 from inarow_core.search.control cimport Control
 from inarow_core.search.depth.table cimport DepthEntry, entry_for, folded, is_hit
@@ -28,6 +15,17 @@ from inarow_core.search.proof.book_index cimport NOT_IN_BOOK
 from inarow_core.search.searcher cimport (
     DRAWS, GOES_ON, WINS, Layout, Result, Searcher, decided_bound, decided_score,
 )
+from ..alpha_beta cimport search_node
+from ..keys cimport key_of
+from ..lanes cimport MAX_PLIES, WIDTH, bits, count_bits, first_lane, lowest_bit, splat
+from ..masks cimport fill_shape, find_starts
+from ..move_picker cimport MovePicker, find_children
+from ..network cimport NETWORK_BITS, Network
+from ..prove cimport probe_books, prove_node
+from ..ranking cimport Evaluators, estimate_alone
+from ..shape cimport Shape, completing_cells, playable, stride
+from ..state cimport Search
+from ..tactics cimport Node, safe_moves
 
 
 cdef int alpha_beta(
