@@ -1,4 +1,4 @@
-"""Fits the gomoku player's weights to its own games, and rewrites `gomoku/weights.py`.
+"""Fits the gomoku player's weights to its own games, and rewrites `gomoku/weights.json`.
 
 Each round plays seeded games with the weights so far, starting from a rough guess. The evaluation
 is then fitted to the results and search scores, and the move order to the moves that were chosen.
