@@ -1,11 +1,12 @@
 """The referee: rules, positions and the notations they are written in."""
 
-from inarow_core.referee.cells import Cell, Line, Segment
+from inarow_core.referee.cells import Cell, Line, Segment, name_cell
 from inarow_core.referee.enums import GameKind, Gluing, Goal, IllegalReason, Outcome, Side, Topology
 from inarow_core.referee.errors import IllegalMoveError, InputError
 from inarow_core.referee.fields import fields_of
 from inarow_core.referee.judge import judge_games
 from inarow_core.referee.notation.moves import MAX_TEXT_BYTES
+from inarow_core.referee.notation.records import is_record
 from inarow_core.referee.position import Position
 from inarow_core.referee.rules import MAX_LINE_LENGTH, MAX_SIDE, MIN_LINE_LENGTH, MIN_SIDE, Rules
 from inarow_core.referee.verdict import Verdict
@@ -32,5 +33,7 @@ __all__ = [
     "Topology",
     "Verdict",
     "fields_of",
+    "is_record",
     "judge_games",
+    "name_cell",
 ]

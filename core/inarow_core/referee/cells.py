@@ -3,6 +3,9 @@
 from string import ascii_lowercase
 from typing import NamedTuple
 
+COLUMN_LETTERS = (ascii_lowercase, ascii_lowercase.replace("i", ""))
+"""Indexed by `skip_i`: the whole alphabet, then a Go board's."""
+
 
 class Cell(NamedTuple):
     """A cell, or a move to it. Columns count from 1 at the left, rows from 1 at the bottom.
@@ -14,9 +17,14 @@ class Cell(NamedTuple):
     row: int = 0
 
     def __str__(self) -> str:
-        if 1 <= self.column <= len(ascii_lowercase) and self.row >= 0:
-            return f"{ascii_lowercase[self.column - 1]}{self.row or ''}"
-        return f"({self.column}, {self.row})"
+        return name_cell(self)
+
+
+def name_cell(cell: Cell, skip_i: bool = False) -> str:
+    letters = COLUMN_LETTERS[skip_i]
+    if 1 <= cell.column <= len(letters) and cell.row >= 0:
+        return f"{letters[cell.column - 1]}{cell.row or ''}"
+    return f"({cell.column}, {cell.row})"
 
 
 class Segment(NamedTuple):

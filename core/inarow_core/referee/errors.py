@@ -9,6 +9,9 @@ LARGEST_SHOWN = 999_999_999
 class InputError(ValueError):
     """Rules or a position that cannot be accepted. The message gives the place, cause and mend."""
 
+    # Slots make an error much cheaper to build than a dictionary does.
+    __slots__ = ("field", "illegal", "ply", "reason")
+
     field: str
     """What was wrong, such as "rules.width", "moves" or "board"."""
     reason: str
@@ -32,15 +35,23 @@ class InputError(ValueError):
         self.ply = ply
         self.illegal = illegal
 
+    def __reduce__(self) -> tuple[object, ...]:
+        slots = {name: getattr(self, name) for name in InputError.__slots__}
+        return type(self), self.args, vars(self) | slots
+
 
 class IllegalMoveError(InputError):
     """A move that the rules do not allow."""
+
+    __slots__ = ()
 
     illegal: IllegalReason
 
 
 def quote(text: str) -> str:
     """The start of `text` in quotes, with anything unprintable escaped."""
+    if len(text) <= MAX_QUOTED and text.isprintable():
+        return f'"{text}"'
     pieces = [c if c.isprintable() else ascii(c)[1:-1] for c in text[: MAX_QUOTED + 1]]
     if sum(map(len, pieces)) > MAX_QUOTED:
         while sum(map(len, pieces)) > MAX_QUOTED - 3:

@@ -3,5 +3,7 @@ from collections.abc import Iterable
 from inarow_core.referee.rules import Rules
 from inarow_core.referee.verdict import Verdict
 
-def judge_games(games: Iterable[str], rules: Rules | None = None) -> list[Verdict]:
+def judge_games(
+    games: Iterable[str], rules: Rules | None = None, *, skip_i: bool = False
+) -> list[Verdict]:
     """One verdict for each list of moves, in order. The replay holds no GIL."""

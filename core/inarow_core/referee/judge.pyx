@@ -1,40 +1,95 @@
 """Judges many games in one call."""
 
 from inarow_core.referee.enums import Outcome
+from inarow_core.referee.errors import InputError
+from inarow_core.referee.position import Position
 from inarow_core.referee.verdict import Verdict
 
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
-from libc.stdint cimport int16_t
+from libc.stdint cimport int16_t, uint32_t
+from libc.string cimport memcmp
 
 from inarow_core.referee.board cimport Board, Rulebook
 from inarow_core.referee.geometry cimport MAX_CELLS
-from inarow_core.referee.notation.moves cimport Fault, explain, replay
+from inarow_core.referee.illegal cimport new_error
+from inarow_core.referee.notation.moves cimport Fault, explain, may_be_record, replay
 from inarow_core.referee.rules cimport Rules, rules_or_default
-from inarow_core.referee.notation.text cimport Text, plain_str, text_of
+from inarow_core.referee.notation.text cimport Text, character_at, plain_str, text_of
 
 # Building a verdict costs as much as judging the game, so equal ones are shared.
 cdef list VERDICTS = [None] + [
     [Verdict(outcome, ply) for ply in range(MAX_CELLS + 1)] for outcome in Outcome
 ]
+cdef object new_tuple = tuple.__new__   # a NamedTuple's own __new__ is written in Python
 
 
 cdef struct Case:
     Text text
     bint accepted
     int outcome, ply
-    Fault fault
+    Fault fault     # zeroed first, so that two can be compared as bytes
 
 
-cdef void judge(const Rulebook* rules, Case* game) noexcept nogil:
+cdef void judge(const Rulebook* rules, bint skip_i, Case* game) noexcept nogil:
     cdef Board board
     cdef int16_t[MAX_CELLS] history
-    game.accepted = replay(rules, &game.text, &board, history, &game.fault)
+    game.accepted = replay(rules, &game.text, skip_i, &board, history, &game.fault)
     if game.accepted:
         game.outcome = board.outcome
         game.ply = board.ply
 
 
-def judge_games(games, rules=None):
+cdef bint is_same_fault(const Case* one, const Case* other) noexcept:
+    if memcmp(&one.fault, &other.fault, sizeof(Fault)):
+        return False
+    cdef int at
+    for at in range(one.fault.start, one.fault.end):
+        if character_at(&one.text, at) != character_at(&other.text, at):
+            return False
+    return True
+
+
+cdef inline uint32_t slot_of(const Fault* fault) noexcept:
+    """Unequal faults seldom share a slot."""
+    return (<uint32_t>fault.start * 32 + fault.move.column) * 32 + fault.move.row
+
+
+cdef list word_verdicts(const Case* cases, list texts, Rules rules, bint skip_i):
+    """Wording an error costs more than judging a game, so a fault that recurs is worded once."""
+    cdef list verdicts = []
+    cdef dict worded = {}   # the latest case in each slot
+    cdef const Case* game
+    cdef Py_ssize_t i
+    for i in range(len(texts)):
+        game = &cases[i]
+        if game.accepted:
+            verdicts.append((<list>VERDICTS[game.outcome])[game.ply])
+            continue
+        if may_be_record(&game.text):
+            verdicts.append(judge_record(texts[i], rules, skip_i))
+            continue
+        slot = slot_of(&game.fault)
+        twin = worded.get(slot)
+        if twin is not None and is_same_fault(game, &cases[<Py_ssize_t>twin]):
+            # A copy, since an exception is mutable.
+            old = (<tuple>verdicts[twin])[2]
+            error = new_error(type(old), old.args, old.field, old.reason, old.ply, old.illegal)
+        else:
+            worded[slot] = i
+            error = explain(&game.fault, texts[i], rules, skip_i)
+        verdicts.append(new_tuple(Verdict, (None, 0, error)))
+    return verdicts
+
+
+cdef object judge_record(str text, Rules rules, bint skip_i):
+    try:
+        position = Position.from_moves(text, rules, skip_i=skip_i)
+    except InputError as error:
+        return Verdict(None, 0, error.with_traceback(None))
+    return VERDICTS[position.outcome][position.ply]
+
+
+def judge_games(games, rules=None, *, bint skip_i=False):
     """One verdict for each list of moves, in order. The replay holds no GIL."""
     if isinstance(games, str):
         raise TypeError("games must be a sequence of str, not one str")
@@ -51,12 +106,7 @@ def judge_games(games, rules=None):
             cases[i].text = text_of(texts[i])
         with nogil:
             for i in range(count):
-                judge(&resolved.book, &cases[i])
-        return [
-            (<list>VERDICTS[cases[i].outcome])[cases[i].ply]
-            if cases[i].accepted
-            else Verdict(None, 0, explain(&cases[i].fault, texts[i], resolved))
-            for i in range(count)
-        ]
+                judge(&resolved.book, skip_i, &cases[i])
+        return word_verdicts(cases, texts, resolved, skip_i)
     finally:
         PyMem_Free(cases)

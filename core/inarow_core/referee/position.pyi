@@ -1,9 +1,13 @@
 from collections.abc import Iterable, Sequence
-from typing import final
+from typing import Protocol, final
 
 from inarow_core.referee.cells import Cell, Line
 from inarow_core.referee.enums import Outcome, Side
 from inarow_core.referee.rules import Rules
+
+class _Array(Protocol):
+    def __len__(self) -> int: ...
+    def tolist(self) -> object: ...
 
 @final
 class Position:
@@ -14,8 +18,11 @@ class Position:
 
     def __init__(self, rules: Rules | None = None) -> None: ...
     @staticmethod
-    def from_moves(text: str, rules: Rules | None = None) -> Position:
-        """Replays moves such as "4453" or "b2 a1 c3"."""
+    def from_moves(text: str, rules: Rules | None = None, *, skip_i: bool = False) -> Position:
+        """Replays moves such as "4453" or "b2 a1 c3", or an SGF or .psq record.
+
+        With `skip_i` the columns are lettered as on a Go board, where J follows H.
+        """
     @staticmethod
     def from_history(cells: Iterable[Cell | int], rules: Rules | None = None) -> Position:
         """Replays cells, or under gravity bare columns."""
@@ -23,8 +30,10 @@ class Position:
     def from_board(text: str, rules: Rules | None = None) -> Position:
         """Reads rows, top first, such as "xo./xx./o.o"."""
     @staticmethod
-    def from_grid(cells: Sequence[int], rules: Rules | None = None) -> Position:
-        """Reads a flat list, top row first: 0 empty, 1 the first player, 2 the second."""
+    def from_grid(
+        cells: Sequence[float] | Sequence[Sequence[float]] | _Array, rules: Rules | None = None
+    ) -> Position:
+        """Reads a flat or 2-D list or array, top row first: 0 empty, 1 x, 2 o."""
     def play(self, move: Cell | int, side: Side | None = None) -> Position:
         """The position after a move to a cell or column. Raises IllegalMoveError."""
     @property

@@ -2,9 +2,9 @@
 
 from operator import index
 
-from inarow_core.referee.cells import Cell
-from inarow_core.referee.enums import IllegalReason, Outcome, Side
-from inarow_core.referee.illegal import illegal_move
+from inarow_core.referee.enums import Outcome, Side
+from inarow_core.referee.errors import quote
+from inarow_core.referee.notation.records import read_record
 
 cimport cython
 from cpython.long cimport PyLong_AsLongAndOverflow
@@ -17,7 +17,8 @@ from inarow_core.referee.board cimport (
 )
 from inarow_core.referee.notation.diagram cimport read_board, read_grid, write_board, write_grid
 from inarow_core.referee.geometry cimport MAX_CELLS, MAX_SIDE, NO_CELL, Walk
-from inarow_core.referee.notation.moves cimport Fault, explain, replay, write_moves
+from inarow_core.referee.illegal cimport illegal_cause, illegal_move
+from inarow_core.referee.notation.moves cimport Fault, explain, may_be_record, replay, write_moves
 from inarow_core.referee.rules cimport Rules, rules_or_default
 from inarow_core.referee.notation.text cimport Text, plain_str, text_of
 
@@ -54,16 +55,26 @@ cdef class Position:
         clear(&self.state)
 
     @staticmethod
-    def from_moves(text, rules=None):
-        """Replays moves such as "4453" or "b2 a1 c3"."""
+    def from_moves(text, rules=None, *, bint skip_i=False):
+        """Replays moves such as "4453" or "b2 a1 c3", or an SGF or .psq record.
+
+        With `skip_i` the columns are lettered as on a Go board, where J follows H.
+        """
         cdef Position position = Position.__new__(Position, rules)
         cdef str string = plain_str(text)
         cdef Text characters = text_of(string)
         cdef Fault fault
-        if not replay(&position.rules.book, &characters, &position.state, position.played, &fault):
-            raise explain(&fault, string, position.rules)
-        if position.state.ply:
-            position.last_cell = position.played[position.state.ply - 1]
+        cdef const Rulebook* book = &position.rules.book
+        if replay(book, &characters, skip_i, &position.state, position.played, &fault):
+            if position.state.ply:
+                position.last_cell = position.played[position.state.ply - 1]
+            return position
+        record = read_record(string, position.rules) if may_be_record(&characters) else None
+        if record is None:
+            raise explain(&fault, string, position.rules, skip_i)
+        clear(&position.state)
+        for cell, side, written in record:
+            position.advance(cell, side, "moves", written)
         return position
 
     @staticmethod
@@ -71,7 +82,7 @@ cdef class Position:
         """Replays cells, or under gravity bare columns."""
         cdef Position position = Position.__new__(Position, rules)
         for move in cells:
-            position.advance(move, None, True)
+            position.advance(move, None, "history", None)
         return position
 
     @staticmethod
@@ -84,7 +95,7 @@ cdef class Position:
 
     @staticmethod
     def from_grid(cells, rules=None):
-        """Reads a flat list, top row first: 0 empty, 1 the first player, 2 the second."""
+        """Reads a flat or 2-D list or array, top row first: 0 empty, 1 x, 2 o."""
         cdef Position position = Position.__new__(Position, rules)
         position.has_history = False
         read_grid(position.rules, cells, &position.state)
@@ -98,10 +109,10 @@ cdef class Position:
         after.state = self.state
         after.has_history = self.has_history
         memcpy(after.played, self.played, self.state.ply * sizeof(int16_t))
-        after.advance(move, side, False)
+        after.advance(move, side, "move", None)
         return after
 
-    cdef int advance(self, move, side, bint in_history) except -1:
+    cdef int advance(self, move, side, str field, str written) except -1:
         """Plays in place, on a position that nobody else has seen yet."""
         cdef const Rulebook* book = &self.rules.book
         if not isinstance(move, tuple):
@@ -115,15 +126,14 @@ cdef class Position:
         if illegal != GAME_OVER and side is not None and side != SIDES[self.state.ply & 1]:
             illegal = WRONG_TURN
         if illegal != LEGAL:
-            raise illegal_move(
-                IllegalReason(illegal),
-                self.rules,
-                Cell(index(column), index(row)),
-                ply=self.state.ply + 1,
-                landing_row=landing_row(book, &self.state, target),
-                field="history" if in_history else "move",
-                place=f"move {self.state.ply + 1}" if in_history else "",
-            )
+            ply = self.state.ply + 1
+            landing = landing_row(book, &self.state, target)
+            cause = illegal_cause(book, illegal, ply, index(column), index(row), landing, False)
+            if written is not None:
+                cause = f"move {ply} ({quote(written)}): {cause}"
+            elif field == "history":
+                cause = f"move {ply}: {cause}"
+            raise illegal_move(illegal, ply, field, f"{cause}.")
         self.last_cell = place(book, &self.state, target)
         self.played[self.state.ply - 1] = self.last_cell
         return 0

@@ -7,12 +7,15 @@ import argparse
 import random
 from collections import Counter
 
-from inarow_core.referee import MAX_TEXT_BYTES, InputError, Position, judge_games
+from inarow_core.referee import MAX_TEXT_BYTES, InputError, Position, is_record, judge_games
+from tests.core.referee.writing import BOARD_STYLES, MOVE_STYLES
 from tests.reference.sampling import long_game, random_game, random_rules
 
 PIECES = [
     *"0123456789abdsxozXOAS[],.)|/-_ \t\r\n\x00\x7f\xa0\xff×○⚪🔴🟡　４ｄ，！～｟",
     *("\ufeff", "\ufe0f", "\ud800", "\uffff", "\U0010ffff", "1. ", "2) ", "19", "20", "s19"),
+    *";+=(:'\"✕●│─┼",
+    *("[]", "],[", "-1", "---", "\n1 ", "(;", ";B[aa]", "AB[bb]", "\\", "null", "Piskvorky 3x3"),
     *("2147483648", "4294967297", "18446744073709551617"),
 ]
 
@@ -61,9 +64,11 @@ def summary(result):
 
 def check(rng, reader, text, rules):
     result = read(reader, text, rules)
-    at = rng.randint(0, len(text))
-    disguised = read(reader, f" {text[:at]}\ufe0f{text[at:]}\r\n", rules)
-    assert summary(disguised) in (summary(result), "TEXT_TOO_LONG")
+    if not is_record(text):
+        at = rng.randint(0, len(text))
+        indent = " " if reader == Position.from_moves else ""  # in a board it may be a cell
+        disguised = read(reader, f"{indent}{text[:at]}\ufe0f{text[at:]}\r\n", rules)
+        assert summary(disguised) in (summary(result), "TEXT_TOO_LONG")
     if reader == Position.from_moves:
         (verdict,) = judge_games([text], rules)
         if isinstance(result, InputError):
@@ -90,6 +95,9 @@ def fuzz(cases, seed):
                 (Position.from_moves, " ".join(map(str, position.history))),
                 (Position.from_board, position.board),
                 (Position.from_board, f"|{'|'.join(position.board)}|".replace(".", " ")),
+                (Position.from_moves, rng.choice(MOVE_STYLES)(position)),
+                (Position.from_board, rng.choice(BOARD_STYLES)(position)),
+                (Position.from_board, rng.choice(BOARD_STYLES)(position)),
             ]
         )
         text = mutate(rng, text)

@@ -48,7 +48,7 @@ def test_a_grid_starts_at_the_top_left():
         ("xo./.../...", None, "WRONG_SIZE", "is 3 x 3, but the rules' board is 7 x 6"),
         ("", None, "WRONG_SIZE", "is 0 x 0"),
         ("xo./../...", TIC_TAC_TOE, "WRONG_SIZE", "row 2 from the top has 2 cells"),
-        ("xo./.?./...", TIC_TAC_TOE, "BAD_CHARACTER", '"?" at character 6, in row 2'),
+        ("xo./.?./...", TIC_TAC_TOE, "BAD_CHARACTER", '"?" at place 2, in row 2'),
         ("\udfff", TIC_TAC_TOE, "BAD_CHARACTER", r'"\udfff"'),
         ("⚪" * 5462, None, "TEXT_TOO_LONG", "16384 bytes"),
         ("xx./.../...", TIC_TAC_TOE, "WRONG_STONE_COUNT", "2 for x and 0 for o"),

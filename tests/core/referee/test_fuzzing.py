@@ -6,6 +6,7 @@ def test_a_short_run_is_clean_and_reaches_every_reading_error():
         "accepted",
         "BAD_CHARACTER",
         "BAD_MOVE_NUMBER",
+        "BAD_RECORD",
         "CELL_NEEDED",
         "ILLEGAL_MOVE",
         "MISSING_MOVE",

@@ -1,8 +1,9 @@
+import pickle
 import random
 
 import pytest
 
-from inarow_core.referee import IllegalReason, InputError, Outcome, Position, judge_games
+from inarow_core.referee import IllegalReason, InputError, Outcome, Position, Rules, judge_games
 from tests.reference.sampling import random_game, random_rules
 
 
@@ -35,6 +36,26 @@ def test_verdicts_are_those_of_single_positions():
                 assert (verdict.outcome, str(verdict.error)) == (None, str(error))
             else:
                 assert verdict == (position.outcome, position.ply, None)
+
+
+def test_like_faults_get_their_own_words_and_their_own_errors():
+    games = ["aa?", "bb!", "aa?", "aam", "aaM", "aim", "aam", "a1 a1", "a1 a1"]
+    rules = Rules(width=12)
+    errors = [verdict.error for verdict in judge_games(games, rules)]
+    for game, error in zip(games, errors, strict=True):
+        assert facts(error) == facts(judge_games([game], rules)[0].error)
+    assert len(set(map(id, errors))) == len(games)
+
+
+def test_an_error_survives_pickling():
+    error = judge_games(["4444444"])[0].error
+    error.add_note("game 1")
+    twin = pickle.loads(pickle.dumps(error))
+    assert (facts(twin), twin.__notes__) == (facts(error), ["game 1"])
+
+
+def facts(error):
+    return type(error), error.args, error.field, error.reason, error.ply, error.illegal
 
 
 def test_no_games():

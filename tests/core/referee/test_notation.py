@@ -7,8 +7,10 @@ from inarow_core.referee import (
     GameKind,
     IllegalReason,
     InputError,
+    Outcome,
     Position,
     Rules,
+    judge_games,
 )
 from tests.reference.sampling import random_game, random_rules
 
@@ -37,6 +39,13 @@ def full_width(text):
         "4\t4\xa05\r\n\r\n3",
         "[4, 4, 5, 3]",
         " [\n 4,\n 4,\n 5,\n 3\n]\n",
+        "4;4;5;3;",
+        "4-4-5-3",
+        "4 - 4 | 5 → 3",
+        "d1_d2_e1_c1",
+        "1. d1-d2; 2. e1-c1",
+        '["d1", "d2", "e1", "c1"]',
+        "['4', '4', '5', '3']",
         "ddec",
         "D D E C",
         "d1 d2 e1 c1",
@@ -63,6 +72,39 @@ def test_no_moves_is_the_empty_board(text):
 @pytest.mark.parametrize("text", ["h8 i9 o15", "h8i9o15", "H8,I9,O15", "1. h8 i9 2. o15"])
 def test_cells_without_gravity(text):
     assert Position.from_moves(text, GOMOKU).moves == "h8,i9,o15"
+
+
+def test_letters_skip_i_only_when_told_to():
+    game = "F3 A1 G3 A3 H3 A5 J3 A7 K3"
+    assert Position.from_moves(game, GOMOKU).outcome is Outcome.ONGOING
+    assert Position.from_moves(game, GOMOKU, skip_i=True).outcome is Outcome.FIRST_WINS
+    assert judge_games([game], GOMOKU, skip_i=True) == [(Outcome.FIRST_WINS, 9, None)]
+    assert Position.from_moves("h8 j8 p15", GOMOKU, skip_i=True).moves == "h8,i8,o15"
+    assert Position.from_moves("hjm", WIDE, skip_i=True).moves == "8,9,12"
+    assert Position.from_moves("8 9 12", WIDE, skip_i=True).moves == "8,9,12"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("h8 I9", "no column with skip_i"), ("k9 k9", "k9 already holds")]
+)
+def test_errors_keep_the_callers_letters(text, words):
+    with pytest.raises(InputError, match=words):
+        Position.from_moves(text, GOMOKU, skip_i=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "rules", "hinted"),
+    [
+        ("H8 P3", GOMOKU, True),
+        ("T19", Rules(GameKind.GOMOKU, width=19, height=19), True),
+        ("H8 P3 I9", GOMOKU, False),
+        ("H8 Q3", GOMOKU, False),
+        ("h", None, False),
+        ("13", WIDE, False),
+    ],
+)
+def test_a_letter_just_past_the_board_suggests_skip_i(text, rules, hinted):
+    assert ("set skip_i" in str(refusal(text, rules))) == hinted
 
 
 def test_digits_are_single_columns_only_on_a_narrow_board_with_no_separator():
@@ -103,7 +145,10 @@ def test_any_game_reads_back_in_every_style():
         ("4.4.5.3", "BAD_MOVE_NUMBER", 1, '"4."'),
         ("1.1.5", "BAD_MOVE_NUMBER", 1, "character 3"),
         ("1. d1 d2 3. e1 c1 7. a1", "BAD_MOVE_NUMBER", 5, '"7."'),
-        ("44-1", "BAD_CHARACTER", 3, '"-" at character 3'),
+        ("4 4 -1", "BAD_CHARACTER", 3, '"-" at character 5'),
+        ("4,-1", "BAD_CHARACTER", 2, '"-" at character 3'),
+        ("4_;5", "MISSING_MOVE", 2, "character 3"),
+        ("4'4", "BAD_CHARACTER", 2, "character 2"),
         ("[4, 4", "BAD_CHARACTER", 1, '"["'),
         ("44\x0053", "BAD_CHARACTER", 3, r'"\x00"'),
         ("4\ud800", "BAD_CHARACTER", 2, r'"\ud800"'),

@@ -1,8 +1,11 @@
 """Positions given as a picture of the board, and the checks that some game could end in one."""
 
+from numbers import Real
 from operator import index
 
-from inarow_core.referee.errors import InputError, quote, show_number
+from inarow_core.referee.errors import InputError, show_number
+from inarow_core.referee.notation.drawings import read_drawing
+from inarow_core.referee.notation.marks import STONE_OF_MARK
 
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
@@ -10,103 +13,92 @@ from libc.string cimport memcpy
 from inarow_core.referee.board cimport clear, is_made, outcome_after, stone_of_move
 from inarow_core.referee.geometry cimport MAX_CELLS, MAX_SIDE, Walk
 from inarow_core.referee.notation.moves cimport too_long
-from inarow_core.referee.notation.text cimport IGNORED, Text, folded_at, is_too_long, text_of
+from inarow_core.referee.notation.text cimport (
+    IGNORED, Text, folded, folded_at, is_too_long, text_of
+)
 
-cdef dict STONE_OF_SYMBOL = {
-    ord(symbol): stone
-    for stone, symbols in enumerate(["._-0⚪", "x1r×🔴", "o2y○🟡"])
-    for symbol in symbols
-}
+cdef dict STONE_OF_CHARACTER = {ord(mark): stone for mark, stone in STONE_OF_MARK.items()}
 cdef const char* SYMBOLS = ".xo"
 cdef tuple STONE_NAMES = ("", "x", "o")
 
 
-cdef list read_rows(str string):
-    """The stones of each row that has any cell, top row first."""
-    cdef Text text = text_of(string)
-    if is_too_long(&text):
-        raise too_long("board")
-    cdef list rows = []
-    cdef list row = []
+cdef bint read_plain_rows(const Rulebook* rules, const Text* text, uint8_t* grid) except -1:
+    """Fills `grid` if the text is nothing but rows of marks, of the rules' size."""
+    cdef int rows = 0, columns = 0
     cdef bint after_bar = False
     cdef Py_ssize_t at
     cdef int character
     for at in range(text.length + 1):
-        character = folded_at(&text, at) if at < text.length else c"\n"
+        character = folded_at(text, at) if at < text.length else c"\n"
         if character in (c"\n", c"/"):
-            if row:
-                rows.append(row)
-                row = []
-            after_bar = False
-        elif character == c"|":
-            if after_bar:
-                row.append(0)
+            if columns not in (0, rules.width):
+                return False
+            rows += columns != 0
+            columns, after_bar = 0, False
+        elif character == c"|" and not after_bar:
             after_bar = True
         elif character not in (c" ", c",", IGNORED):
-            stone = STONE_OF_SYMBOL.get(character)
-            if stone is None:
-                raise InputError(
-                    f"{quote(string[at])} at character {at + 1}, in row {len(rows) + 1} from the "
-                    'top, is no cell; write "x", "o" or ".".',
-                    "board",
-                    "BAD_CHARACTER",
-                )
-            row.append(stone)
-            after_bar = False
-    return rows
+            after_bar = character == c"|"   # two bars enclose an empty cell
+            stone = 0 if after_bar else STONE_OF_CHARACTER.get(character)
+            if stone is None or columns == rules.width or rows == rules.height:
+                return False
+            grid[rows * rules.width + columns] = stone
+            columns += 1
+    return rows == rules.height
 
 
-cdef int check_size(const Rulebook* rules, list rows) except -1:
-    cdef set widths = {len(row) for row in rows}
-    if len(rows) == rules.height and widths == {rules.width}:
-        return 0
-    wanted = f"the rules' board is {rules.width} x {rules.height}"
-    if len(widths) > 1:
-        number = [len(row) == rules.width for row in rows].index(False)
-        message = (
-            f"row {number + 1} from the top has {len(rows[number])} cells, but {wanted}; "
-            f"give every row {rules.width}."
-        )
-    else:
-        message = (
-            f"the board is {max(widths, default=0)} x {len(rows)}, but {wanted}; "
-            "correct it, or set the rules' game or width and height."
-        )
-    raise InputError(message, "board", "WRONG_SIZE")
-
-
-cdef int read_board(Rules rules, str text, Board* board) except -1:
-    cdef list rows = read_rows(text)
-    check_size(&rules.book, rows)
-    cdef bytes stones = b"".join(map(bytes, reversed(rows)))
-    clear(board)
-    memcpy(board.stones, <const char*>stones, rules.book.cell_count)
-    return settle(rules, board, "board")
+cdef int read_board(Rules rules, str string, Board* board) except -1:
+    cdef Text text = text_of(string)
+    if is_too_long(&text):
+        raise too_long("board")
+    cdef uint8_t[MAX_CELLS] grid
+    if read_plain_rows(&rules.book, &text, grid):
+        return settle(rules, grid, board, "board")
+    cdef bytes drawn = read_drawing(folded(&text), rules.book.width, rules.book.height)
+    return settle(rules, drawn, board, "board")
 
 
 cdef int read_grid(Rules rules, cells, Board* board) except -1:
     cdef const Rulebook* book = &rules.book
     if len(cells) != book.cell_count:
-        raise InputError(
-            f"the grid has {len(cells)} cells, but the rules' board is {book.width} x "
-            f"{book.height}, which is {book.cell_count}; correct it, or set the rules' game or "
-            "width and height.",
-            "grid",
-            "WRONG_SIZE",
-        )
+        cells = flatten(book, cells.tolist() if hasattr(cells, "tolist") else cells)
+    cdef uint8_t[MAX_CELLS] grid
     cdef int at
-    clear(board)
     for at in range(book.cell_count):
-        stone = index(cells[at])
-        if not 0 <= stone <= 2:
-            raise InputError(
-                f"the value at index {at} is {show_number(stone)}; use 0 for an empty cell, 1 for "
-                "the first player and 2 for the second.",
-                "grid",
-                "OUT_OF_RANGE",
-            )
-        board.stones[(book.height - 1 - at // book.width) * book.width + at % book.width] = stone
-    return settle(rules, board, "grid")
+        grid[at] = stone_of_value(cells[at], at)
+    return settle(rules, grid, board, "grid")
+
+
+cdef list flatten(const Rulebook* rules, rows):
+    if not len(rows) or not hasattr(rows[0], "__len__"):
+        found = f"has {len(rows)} cells"
+    else:
+        widths = {len(row) for row in rows}
+        if len(rows) == rules.height and widths == {rules.width}:
+            return [value for row in rows for value in row]
+        cells = widths.pop() if len(widths) == 1 else f"{min(widths)} to {max(widths)}"
+        found = f"has {len(rows)} rows of {cells} cells"
+    raise InputError(
+        f"the grid {found}, but the rules' board is {rules.width} x {rules.height}: "
+        f"{rules.height} rows of {rules.width}, or {rules.cell_count} cells; correct it, or set "
+        "the rules' game or width and height.",
+        "grid",
+        "WRONG_SIZE",
+    )
+
+
+cdef inline int stone_of_value(value, int at) except -1:
+    # An array holds floats unless it was told otherwise.
+    if type(value) is not int and (hasattr(value, "__index__") or not isinstance(value, Real)):
+        value = index(value)
+    if value == 0 or value == 1 or value == 2:
+        return int(value)
+    raise InputError(
+        f"the value at index {at} is {show_number(value) if type(value) is int else value}; use 0 "
+        "for an empty cell, 1 for the first player and 2 for the second.",
+        "grid",
+        "OUT_OF_RANGE",
+    )
 
 
 cdef const Walk* find_line(const Rulebook* rules, const uint8_t* stones, int stone) noexcept:
@@ -179,9 +171,17 @@ cdef int check_support(Rules rules, const Board* board, str field) except -1:
     return 0
 
 
-cdef int settle(Rules rules, Board* board, str field) except -1:
-    """Derives the rest of a board from its stones, or refuses it because it fits no game."""
+cdef void flip_rows(const Rulebook* rules, const uint8_t* source, uint8_t* target) noexcept:
+    cdef int row, width = rules.width
+    for row in range(rules.height):
+        memcpy(&target[(rules.height - 1 - row) * width], &source[row * width], width)
+
+
+cdef int settle(Rules rules, const uint8_t* grid, Board* board, str field) except -1:
+    """Derives a board from its stones, top row first, or refuses it because it fits no game."""
     cdef const Rulebook* book = &rules.book
+    clear(board)
+    flip_rows(book, grid, board.stones)
     count_stones(rules, board, field)
     if book.gravity:
         check_support(rules, board, field)
@@ -231,12 +231,6 @@ cdef str write_board(const Rulebook* rules, const Board* board):
 
 
 cdef bytes write_grid(const Rulebook* rules, const Board* board):
-    cdef char[MAX_CELLS] out
-    cdef int row
-    for row in range(rules.height):
-        memcpy(
-            &out[(rules.height - 1 - row) * rules.width],
-            &board.stones[row * rules.width],
-            rules.width,
-        )
+    cdef uint8_t[MAX_CELLS] out
+    flip_rows(rules, board.stones, out)
     return out[:rules.cell_count]

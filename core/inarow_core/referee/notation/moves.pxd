@@ -11,14 +11,21 @@ cdef struct Fault:
     int ply           # the move at fault, from 1
     int start, end    # its characters
     int style         # that of the moves before it
-    int illegal       # for an illegal move: the reason, the move, and where its column is free
+    int illegal       # for an illegal move: the reason, the move, and where a floating one lands
     Move move
     int landing_row
+    bint suggests_skip_i
 
 
 cdef bint replay(
-    const Rulebook* rules, const Text* text, Board* board, int16_t* history, Fault* fault
+    const Rulebook* rules,
+    const Text* text,
+    bint skip_i,
+    Board* board,
+    int16_t* history,
+    Fault* fault,
 ) noexcept nogil
-cdef object explain(const Fault* fault, str text, Rules rules)
+cdef bint may_be_record(const Text* text) noexcept nogil
+cdef object explain(const Fault* fault, str text, Rules rules, bint skip_i)
 cdef object too_long(str field)
 cdef str write_moves(const Rulebook* rules, const int16_t* history, int count)

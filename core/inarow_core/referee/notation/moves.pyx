@@ -4,15 +4,13 @@ A text is first cut into moves, then played. So a text that cannot be read is re
 and never as an illegal move that only a misreading would find.
 """
 
-from inarow_core.referee.cells import Cell
-from inarow_core.referee.enums import IllegalReason
 from inarow_core.referee.errors import InputError, quote
-from inarow_core.referee.illegal import illegal_move
 
 from inarow_core.referee.board cimport (
-    LEGAL, NO_ROW, OFF_BOARD, check_move, clear, landing_row, place
+    FLOATING, LEGAL, NO_ROW, OFF_BOARD, check_move, clear, landing_row, place
 )
 from inarow_core.referee.geometry cimport MAX_CELLS
+from inarow_core.referee.illegal cimport illegal_cause, illegal_move, new_error
 from inarow_core.referee.notation.text cimport IGNORED, TEXT_LIMIT, folded_at, is_too_long
 
 MAX_TEXT_BYTES = TEXT_LIMIT
@@ -28,6 +26,7 @@ cdef enum:
 cdef enum:
     TOO_LONG
     BAD_CHARACTER
+    SKIPPED_LETTER
     MIXED_STYLES
     CELL_NEEDED
     MISSING_MOVE
@@ -49,6 +48,7 @@ cdef struct Token:
 cdef struct Scanner:
     const Text* text
     int at, end     # what is left to read
+    bint skip_i
     int style
     int count
     Token tokens[KEPT_MOVES]
@@ -60,6 +60,11 @@ cdef inline bint is_digit(int character) noexcept nogil:
 
 cdef inline bint is_space(int character) noexcept nogil:
     return character == c" " or character == c"\n" or character == IGNORED
+
+
+cdef inline bint is_separator(int character) noexcept nogil:
+    """One of these may stand between two moves."""
+    return character in (c",", c";", c"_", c"|", c"-", 0x2013, 0x2192, 0x3001)   # – → 、
 
 
 cdef inline int peek(Scanner* scanner) noexcept nogil:
@@ -103,9 +108,12 @@ cdef bint strip_brackets(Scanner* scanner) noexcept nogil:
 
 
 cdef bint has_separator(const Scanner* scanner) noexcept nogil:
-    cdef int index
+    cdef int index, character
     for index in range(scanner.at, scanner.end):
-        if folded_at(scanner.text, index) in (c" ", c"\n", c",", c".", c")"):
+        character = folded_at(scanner.text, index)
+        if is_digit(character):
+            continue
+        if character in (c" ", c"\n", c".", c")") or is_separator(character):
             return True
     return False
 
@@ -118,7 +126,8 @@ cdef inline bint numbers_next_move(int number, int played) noexcept nogil:
 cdef bint scan(const Rulebook* rules, Scanner* scanner, Fault* fault) noexcept nogil:
     cdef bint is_list = strip_brackets(scanner)
     cdef bint single_digits = rules.width <= 9 and not is_list and not has_separator(scanner)
-    cdef bint comma_allowed = False
+    cdef bint separator_allowed = False
+    cdef int move_end = -1      # where the last move ended
     cdef int open_number = -1   # where a move number starts, until its move is read
     cdef int character, start, style
     cdef Move move
@@ -127,16 +136,6 @@ cdef bint scan(const Rulebook* rules, Scanner* scanner, Fault* fault) noexcept n
         start = scanner.at
         if character == END:
             break
-        if is_space(character):
-            scanner.at += 1
-            continue
-        if character == c",":
-            if not comma_allowed:
-                return refuse(scanner, fault, MISSING_MOVE, start, start + 1)
-            comma_allowed = False
-            scanner.at += 1
-            continue
-
         if is_digit(character) and single_digits:
             scanner.at += 1
             style, move = NUMBERS, Move(character - c"0", NO_ROW)
@@ -147,13 +146,29 @@ cdef bint scan(const Rulebook* rules, Scanner* scanner, Fault* fault) noexcept n
                 if open_number >= 0 or not numbers_next_move(move.column, scanner.count):
                     return refuse(scanner, fault, BAD_MOVE_NUMBER, start, scanner.at)
                 open_number = start
-                comma_allowed = False
+                separator_allowed = False
                 continue
         elif c"a" <= character <= c"z":
             scanner.at += 1
             style, move = LETTERS, Move(character - c"a" + 1, NO_ROW)
+            if scanner.skip_i and character >= c"i":
+                if character == c"i":
+                    return refuse(scanner, fault, SKIPPED_LETTER, start, start + 1)
+                move.column -= 1
             if is_digit(peek(scanner)):
                 style, move.row = CELLS, read_number(scanner)
+        elif is_space(character) or (is_list and character in (c'"', c"'")):
+            scanner.at += 1
+            continue
+        elif is_separator(character):
+            scanner.at += 1
+            # In "4 -1" the dash is a minus sign.
+            if character in (c"-", 0x2013) and start != move_end and is_digit(peek(scanner)):
+                return refuse(scanner, fault, BAD_CHARACTER, start, start + 1)
+            if not separator_allowed:
+                return refuse(scanner, fault, MISSING_MOVE, start, start + 1)
+            separator_allowed = False
+            continue
         else:
             return refuse(scanner, fault, BAD_CHARACTER, start, start + 1)
 
@@ -165,7 +180,9 @@ cdef bint scan(const Rulebook* rules, Scanner* scanner, Fault* fault) noexcept n
             scanner.tokens[scanner.count] = Token(move, start, scanner.at)
         scanner.style = style
         scanner.count += 1
-        comma_allowed = True
+        separator_allowed = True
+        peek(scanner)
+        move_end = scanner.at
         open_number = -1
     # Among columns, a last "2." could as well be a move with a full stop.
     if open_number >= 0 and scanner.style in (NO_STYLE, NUMBERS):
@@ -173,12 +190,29 @@ cdef bint scan(const Rulebook* rules, Scanner* scanner, Fault* fault) noexcept n
     return True
 
 
+cdef bint suggests_skip_i(const Rulebook* rules, const Scanner* scanner, Move move) noexcept nogil:
+    """Whether the move is one letter past the board, in a game that never uses column i."""
+    cdef int i, column_i = c"i" - c"a" + 1
+    if scanner.skip_i or scanner.style == NUMBERS or not move.column == rules.width + 1 > column_i:
+        return False
+    for i in range(min(scanner.count, <int>KEPT_MOVES)):
+        if scanner.tokens[i].move.column == column_i:
+            return False
+    return True
+
+
 cdef bint replay(
-    const Rulebook* rules, const Text* text, Board* board, int16_t* history, Fault* fault
+    const Rulebook* rules,
+    const Text* text,
+    bint skip_i,
+    Board* board,
+    int16_t* history,
+    Fault* fault,
 ) noexcept nogil:
     """Plays the text from the empty board, noting each cell in `history`; or fills `fault`."""
     cdef Scanner scanner
     scanner.text = text
+    scanner.skip_i = skip_i
     scanner.at = scanner.count = 0
     scanner.style = NO_STYLE
     if is_too_long(text):
@@ -197,13 +231,29 @@ cdef bint replay(
         if scanner.style == CELLS and token.move.row == NO_ROW:
             illegal = min(illegal, OFF_BOARD) if illegal != LEGAL else OFF_BOARD
         if illegal != LEGAL:
+            fault.suggests_skip_i = illegal == OFF_BOARD and suggests_skip_i(
+                rules, &scanner, token.move
+            )
             scanner.count = played
             fault.illegal = illegal
             fault.move = token.move
-            fault.landing_row = landing_row(rules, board, token.move)
+            fault.landing_row = landing_row(rules, board, token.move) if illegal == FLOATING else 0
             return refuse(&scanner, fault, ILLEGAL_MOVE, token.start, token.end)
         history[played] = place(rules, board, token.move)
     return True
+
+
+cdef bint may_be_record(const Text* text) noexcept nogil:
+    """Whether a text that `replay` refused is worth showing to records.py."""
+    cdef Py_ssize_t at = 0
+    if is_too_long(text):
+        return False
+    while at < text.length and is_space(folded_at(text, at)):
+        at += 1
+    if at + 1 >= text.length:
+        return False
+    cdef int first = folded_at(text, at)
+    return first == c"(" or (first == c"p" and folded_at(text, at + 1) == c"i")
 
 
 cdef object too_long(str field):
@@ -212,25 +262,37 @@ cdef object too_long(str field):
     )
 
 
-cdef object explain(const Fault* fault, str text, Rules rules):
+cdef object explain(const Fault* fault, str text, Rules rules, bint skip_i):
     """The InputError for a fault that `replay` found in `text`."""
     if fault.kind == TOO_LONG:
         return too_long("moves")
-    found = f"{quote(text[fault.start:fault.end])} at character {fault.start + 1}"
-    where = f"move {fault.ply} ({found})"
+    cdef str quoted = quote(text[fault.start:fault.end])
+    cdef str message, reason
+    cdef int column, row
     if fault.kind == ILLEGAL_MOVE:
-        return illegal_move(
-            IllegalReason(fault.illegal),
-            rules,
-            Cell(fault.move.column, fault.move.row),
-            ply=fault.ply,
-            landing_row=fault.landing_row,
-            field="moves",
-            place=where,
+        column = fault.move.column
+        row = fault.move.row
+        message = illegal_cause(
+            &rules.book,
+            fault.illegal,
+            fault.ply,
+            column,
+            row,
+            fault.landing_row,
+            skip_i,
         )
+        if fault.suggests_skip_i:
+            message += ". If the letters skip I, as on a Go board, set skip_i"
+        message = f"move {fault.ply} ({quoted} at character {fault.start + 1}): {message}."
+        return illegal_move(fault.illegal, fault.ply, "moves", message)
+    found = f"{quoted} at character {fault.start + 1}"
+    where = f"move {fault.ply} ({found})"
     example = '"4453" or "d1 d2 e1"' if rules.book.gravity else '"b2 a1 c3"'
     if fault.kind == BAD_CHARACTER:
         reason, message = "BAD_CHARACTER", f"{found} is no part of a move; write {example}."
+    elif fault.kind == SKIPPED_LETTER:
+        reason = "BAD_CHARACTER"
+        message = f"{found} is no column with skip_i; if I is the ninth column, leave skip_i out."
     elif fault.kind == MIXED_STYLES:
         style = {NUMBERS: "column numbers", LETTERS: "column letters", CELLS: "cells"}[fault.style]
         reason = "MIXED_STYLES"
@@ -246,7 +308,7 @@ cdef object explain(const Fault* fault, str text, Rules rules):
             f"{found} does not number move {fault.ply}; correct it, or if it is a column, "
             "separate moves with commas or spaces."
         )
-    return InputError(message, "moves", reason, fault.ply)
+    return new_error(InputError, (message,), "moves", reason, fault.ply, None)
 
 
 cdef inline int write_number(char* out, int number) noexcept:

@@ -54,6 +54,17 @@ cdef inline int folded_at(const Text* text, Py_ssize_t index) noexcept nogil:
     return character
 
 
+cdef inline str folded(const Text* text):
+    cdef list characters = []
+    cdef Py_ssize_t index
+    cdef int character
+    for index in range(text.length):
+        character = folded_at(text, index)
+        if character != IGNORED:
+            characters.append(chr(character))
+    return "".join(characters)
+
+
 cdef inline bint is_too_long(const Text* text) noexcept nogil:
     if text.length > TEXT_LIMIT:
         return True

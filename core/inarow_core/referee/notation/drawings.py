@@ -1,0 +1,220 @@
+"""Boards as programs print them and people type them: framed, labelled, listed or on one line.
+
+The text comes folded (see text.pxd). The first of LAYOUTS that fits cuts it into rows of marks, and
+the same checks follow for all. The size may choose between two readings, as only one can have it.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from inarow_core.referee.cells import COLUMN_LETTERS
+from inarow_core.referee.errors import InputError, quote
+from inarow_core.referee.notation.marks import EMPTY, STONE_OF_MARK
+
+Rows = list[list[str]]
+
+BLANK = " "
+STAR_POINT = "+"
+_STONES = STONE_OF_MARK | {BLANK: EMPTY, STAR_POINT: EMPTY}
+_FEWEST_COLUMNS = 3
+
+_ASCII_FRAME = str.maketrans(
+    {
+        character: plain
+        for plain, characters in {
+            "|": "│┃║¦:",
+            "=": "─━═—–~",
+            "+": "┌┐└┘├┤┬┴┼┏┓┗┛┣┫┳┻╋╔╗╚╝╠╣╦╩╬╭╮╰╯",
+            "\n": "/;",
+            BLANK: "[]()",  # around a cell, they point out the last move or a line
+        }.items()
+        for character in characters
+    }
+)
+_RULE = re.compile(r"[-=+|_ ]*")
+_JOINT = re.compile(r"=|-\+|\+-")
+_NUMPY_ARRAY = re.compile(r"(?:np\.|numpy\.)?array\((.*\])(?:,\s*dtype=[\w.'<]+)?\)", re.DOTALL)
+_INNERMOST_LIST = re.compile(r"\[([^][]*)\]")
+_ITEM = re.compile(r""""([^"]*)"|'([^']*)'|([^\s,]+)""")
+_ITEM_MARKS = {"": BLANK, "null": BLANK, "none": BLANK} | {
+    digit + fraction: digit for digit in "012" for fraction in (".", ".0")
+}
+
+
+def read_drawing(text: str, width: int, height: int) -> bytes:
+    """The stones, top row first. Raises InputError."""
+    readings = (cut(text, width, height) for cut in LAYOUTS)
+    rows = next(filter(None, readings), [])
+    if len(rows) == 1 and len(rows[0]) == width * height:
+        rows = [rows[0][start : start + width] for start in range(0, width * height, width)]
+    _check_marks(rows)
+    _check_size(rows, width, height)
+    _check_one_mark_each(rows)
+    return bytes(_STONES[mark] for row in rows for mark in row)
+
+
+def _cut_lists(text: str, width: int, height: int) -> Rows | None:
+    """JSON, Python, NumPy or MATLAB: lists that are rows, or one list of rows or of all cells."""
+    if array := _NUMPY_ARRAY.fullmatch(text.strip()):
+        text = array[1]
+    lists = _INNERMOST_LIST.findall(text)
+    if not lists or _INNERMOST_LIST.sub("", text).strip("[], \n"):
+        return None
+    if all(len(each) == 1 for each in lists):  # [x][o][ ]
+        return [row for line in text.split("\n") if (row := _INNERMOST_LIST.findall(line))]
+    rows = [_items(row) for each in lists for row in each.split(";")]
+    if len(rows) == 1 and len(rows[0]) == height and max(map(len, rows[0])) > 1:
+        return [list(row) for row in rows[0]]
+    return rows
+
+
+def _items(text: str) -> list[str]:
+    return [_ITEM_MARKS.get(item, item) for item in map("".join, _ITEM.findall(text))]
+
+
+def _cut_characters(text: str, width: int, height: int) -> Rows | None:
+    """A character for each cell, where a space is the empty one: "xx oo    "."""
+    rows = [list(line) for line in re.split("[\n/]", text) if line]
+    fits = list(map(len, rows)) in ([width * height], [width] * height)
+    marks = {mark for row in rows for mark in row if mark != BLANK}
+    return rows if fits and all(_STONES.get(mark) for mark in marks) else None
+
+
+def _cut_picture(text: str, width: int, height: int) -> Rows:
+    """Rows of marks, perhaps with bars and rules between them and labels around them."""
+    lines = [line for line in text.translate(_ASCII_FRAME).split("\n") if line.strip(" ,")]
+    if len(lines) == 1 and all(len(word) > 1 for word in re.findall("[^ ,|]+", lines[0])):
+        lines = re.findall("[^ ,|]+", lines[0]) or lines  # "xx. oo. ..."
+    # "0 1 2" is a row of a board drawn in digits, and a label beside any other.
+    in_digits = not re.search(r"[xory._]|[^\0-\x7f]", text)
+    for edge in (0, -1):
+        if lines and _is_heading(lines[edge], width, in_digits):
+            del lines[edge]
+    lines = _without_rules(lines, height)
+    bare = _without_row_labels(lines, in_digits)
+    return _cut_at_bars(bare, width, labelled=bare != lines)
+
+
+def _labels(count: int, in_digits: bool) -> Iterator[list[str]]:
+    """The ways to label so many columns or rows, in rising order."""
+    for letters in COLUMN_LETTERS:
+        if count <= len(letters):
+            yield list(letters[:count])
+    for first in (1,) if in_digits and count <= _FEWEST_COLUMNS else (1, 0):
+        numbers = range(first, first + count)
+        yield [str(number) for number in numbers]
+        yield [str(number % 10) for number in numbers]
+
+
+def _is_heading(line: str, width: int, in_digits: bool) -> bool:
+    written = re.sub("[ |,\u20e3]", "", line)  # U+20E3 makes a digit a keycap emoji
+    return any(written == "".join(labels) for labels in _labels(width, in_digits))
+
+
+def _without_rules(lines: list[str], height: int) -> list[str]:
+    """Drops the horizontal lines. "---" may be one, or an empty row where "-" is a mark."""
+
+    def is_rule(line: str, dashes: str) -> bool:
+        return bool(
+            _RULE.fullmatch(line) and (_JOINT.search(line) or any(d in line for d in dashes))
+        )
+
+    def rows_between(dashes: str) -> list[str]:
+        runs = groupby(lines, lambda line: is_rule(line, dashes))
+        bands = [list(band) for is_ruled, band in runs if not is_ruled]
+        if len(bands) == height:
+            # With a rule between all rows, a row may be padded above and below with bare bars.
+            bands = [[line for line in band if line.strip(" |")] or band[:1] for band in bands]
+        return [line for band in bands for line in band]
+
+    if len(rows := rows_between("")) == height:
+        return rows
+    in_rows = "".join(line for line in lines if not _RULE.fullmatch(line))
+    return rows_between("".join(dash for dash in "-_" if dash not in in_rows)) or rows
+
+
+def _without_row_labels(lines: list[str], in_digits: bool) -> list[str]:
+    """Labels may count up or down. They name the rows and move none: the top row is the first."""
+    if len(lines) < _FEWEST_COLUMNS:
+        return lines
+    orders = [
+        order for rising in _labels(len(lines), in_digits) for order in (rising, rising[::-1])
+    ]
+    for _ in ("left", "right"):
+        starts = [re.match(r"[ |]*([0-9]+|[a-z]|)", line) for line in lines]
+        found = [start[1] for start in starts if start]
+        if found in orders or [label[::-1] for label in found] in orders:
+            lines = [line.partition(label)[2] for line, label in zip(lines, found, strict=True)]
+        lines = [line[::-1] for line in lines]
+    return lines
+
+
+def _cut_at_bars(lines: list[str], width: int, labelled: bool) -> Rows:
+    """A blank beside a bar is a cell, unless it lies outside the frame."""
+    rows = [[mark for part in line.split("|") for mark in _marks(part)] for line in lines]
+    blank_left = all(row[0] == BLANK for row in rows)
+    blank_right = all(row[-1] == BLANK for row in rows)
+    spare = max(map(len, rows), default=0) - width
+    # So that a narrower board's frame is not taken for two empty columns.
+    closed = all(line.endswith("|") for line in lines) and width + spare >= _FEWEST_COLUMNS + 2
+    if blank_left and blank_right and (spare >= 2 or closed):
+        return [row[1:-1] for row in rows]
+    if blank_left and labelled and spare == 1:
+        return [row[1:] for row in rows]
+    return rows
+
+
+def _marks(part: str) -> list[str]:
+    if underlined := re.fullmatch(r"_(.)_", part):
+        return [underlined[1].replace("_", BLANK)]
+    # A -1 among numbers is kept whole, to be refused, and is not an empty cell and a 1.
+    return re.findall(r"(?<![^ ,])-1(?![^ ,])|[^ ,]", part) or [BLANK]
+
+
+LAYOUTS = (_cut_lists, _cut_characters, _cut_picture)
+
+
+def _check_marks(rows: Rows) -> None:
+    for number, row in enumerate(rows, 1):
+        for column, mark in enumerate(row, 1):
+            if mark not in _STONES:
+                raise InputError(
+                    f"{quote(mark)} at place {column}, in row {number} from the top, is no cell; "
+                    'write "x", "o" and ".", or 1, 2 and 0.',
+                    "board",
+                    "BAD_CHARACTER",
+                )
+
+
+def _check_size(rows: Rows, width: int, height: int) -> None:
+    widths = [len(row) for row in rows]
+    if widths == [width] * height:
+        return
+    wanted = f"the rules' board is {width} x {height}"
+    if len(set(widths)) > 1:
+        number = [each == width for each in widths].index(False)
+        message = (
+            f"row {number + 1} from the top has {widths[number]} cells, but {wanted}; "
+            f"give every row {width}."
+        )
+    else:
+        message = (
+            f"the board is {max(widths, default=0)} x {len(rows)}, but {wanted}; "
+            "correct it, or set the rules' game or width and height."
+        )
+    raise InputError(message, "board", "WRONG_SIZE")
+
+
+def _check_one_mark_each(rows: Rows) -> None:
+    """Two marks for one kind of cell mean that one stands for something else: "x0-", "x|2|o"."""
+    mark_of_stone: dict[int, str] = {}
+    for mark in (mark for row in rows for mark in row if mark != STAR_POINT):
+        if (other := mark_of_stone.setdefault(_STONES[mark], mark)) != mark:
+            kind = ("an empty cell", "the first player", "the second player")[_STONES[mark]]
+            raise InputError(
+                f"{quote(other)} and {quote(mark)} would both be {kind}; use one mark for each "
+                "player, and one for an empty cell.",
+                "board",
+                "MIXED_STYLES",
+            )
