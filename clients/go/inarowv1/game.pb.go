@@ -659,7 +659,10 @@ type Position struct {
 	//	*Position_History
 	//	*Position_Board
 	//	*Position_Grid
-	Form          isPosition_Form `protobuf_oneof:"form"`
+	Form isPosition_Form `protobuf_oneof:"form"`
+	// The letters in `moves` skip I, as on a Go board, so that J is column 9. A response leaves it
+	// unset, and its moves use every letter.
+	SkipI         bool `protobuf:"varint,6,opt,name=skip_i,json=skipI,proto3" json:"skip_i,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -744,12 +747,20 @@ func (x *Position) GetGrid() *Grid {
 	return nil
 }
 
+func (x *Position) GetSkipI() bool {
+	if x != nil {
+		return x.SkipI
+	}
+	return false
+}
+
 type isPosition_Form interface {
 	isPosition_Form()
 }
 
 type Position_Moves struct {
 	// The moves as text: "4453", "4,4,10" or "d1 d2 e1" with gravity; "b2 a1 c3" without.
+	// Or one game in SGF or Gomocup's .psq format.
 	Moves string `protobuf:"bytes,2,opt,name=moves,proto3,oneof"`
 }
 
@@ -759,7 +770,8 @@ type Position_History struct {
 }
 
 type Position_Board struct {
-	// Rows top first, split by "/" or line ends, such as "xo./xx./o.o".
+	// Rows top first, split by "/" or line ends, such as "xo./xx./o.o". It may have a frame and
+	// labels, or be the text of a list of rows, such as "[[1,2,0],[1,1,0],[2,0,2]]".
 	Board string `protobuf:"bytes,4,opt,name=board,proto3,oneof"`
 }
 
@@ -1050,13 +1062,14 @@ const file_inarow_v1_game_proto_rawDesc = "" +
 	"\aHistory\x12%\n" +
 	"\x05cells\x18\x01 \x03(\v2\x0f.inarow.v1.CellR\x05cells\"\x1c\n" +
 	"\x04Grid\x12\x14\n" +
-	"\x05cells\x18\x01 \x03(\x05R\x05cells\"\xc1\x01\n" +
+	"\x05cells\x18\x01 \x03(\x05R\x05cells\"\xd8\x01\n" +
 	"\bPosition\x12&\n" +
 	"\x05rules\x18\x01 \x01(\v2\x10.inarow.v1.RulesR\x05rules\x12\x16\n" +
 	"\x05moves\x18\x02 \x01(\tH\x00R\x05moves\x12.\n" +
 	"\ahistory\x18\x03 \x01(\v2\x12.inarow.v1.HistoryH\x00R\ahistory\x12\x16\n" +
 	"\x05board\x18\x04 \x01(\tH\x00R\x05board\x12%\n" +
-	"\x04grid\x18\x05 \x01(\v2\x0f.inarow.v1.GridH\x00R\x04gridB\x06\n" +
+	"\x04grid\x18\x05 \x01(\v2\x0f.inarow.v1.GridH\x00R\x04grid\x12\x15\n" +
+	"\x06skip_i\x18\x06 \x01(\bR\x05skipIB\x06\n" +
 	"\x04form\"\x8f\x01\n" +
 	"\aSegment\x12%\n" +
 	"\x05start\x18\x01 \x01(\v2\x0f.inarow.v1.CellR\x05start\x12!\n" +

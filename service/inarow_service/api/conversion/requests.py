@@ -59,7 +59,7 @@ def position_from_proto(position: game_pb2.Position) -> Position:
     try:
         match position.WhichOneof("form"):
             case "moves":
-                return Position.from_moves(position.moves, rules)
+                return Position.from_moves(position.moves, rules, skip_i=position.skip_i)
             case "history":
                 return Position.from_history(_history_cells(position.history, rules), rules)
             case "board":
