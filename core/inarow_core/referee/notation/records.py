@@ -1,13 +1,16 @@
 """Game records as other programs save them. Both formats count rows from the top."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from inarow_core.referee.cells import Cell
 from inarow_core.referee.enums import Side
 from inarow_core.referee.errors import InputError, quote
 from inarow_core.referee.rules import Rules
+
+# A group for each of _READERS. `may_be_record` in moves.pyx knows how each begins.
+_START = re.compile(r"[\s\ufeff]*(?:(?P<sgf>\(\s*;)|(?P<psq>piskvorky))", re.IGNORECASE)
 
 _SGF_GOMOKU = "4"
 _SGF_SIDES = {"B": Side.FIRST, "W": Side.SECOND}
@@ -28,13 +31,16 @@ class RecordedMove(NamedTuple):
 
 def is_record(text: str) -> bool:
     """Whether the text starts as a game record does."""
-    return _reader_of(text) is not None
+    return _START.match(text) is not None
 
 
 def read_record(text: str, rules: Rules) -> list[RecordedMove] | None:
     """None if the text is no record. Raises InputError for one that cannot be read."""
-    reader = _reader_of(text)
-    return list(reader(text.replace("\ufeff", "").strip(), rules)) if reader else None
+    start = _START.match(text)
+    if start is None:
+        return None
+    reader = _READERS[str(start.lastgroup)]
+    return list(reader(text.replace("\ufeff", "").strip(), rules))
 
 
 def _read_sgf(text: str, rules: Rules) -> Iterator[RecordedMove]:
@@ -112,13 +118,4 @@ def _bad(message: str) -> InputError:
     return InputError(message, "moves", "BAD_RECORD")
 
 
-_Reader = Callable[[str, Rules], Iterator[RecordedMove]]
-# `may_be_record` in moves.pyx knows the first two characters of each.
-_FORMATS: tuple[tuple[re.Pattern[str], _Reader], ...] = (
-    (re.compile(r"[\s\ufeff]*\(\s*;"), _read_sgf),
-    (re.compile(r"[\s\ufeff]*piskvorky", re.IGNORECASE), _read_psq),
-)
-
-
-def _reader_of(text: str) -> _Reader | None:
-    return next((reader for start, reader in _FORMATS if start.match(text)), None)
+_READERS = {"sgf": _read_sgf, "psq": _read_psq}
