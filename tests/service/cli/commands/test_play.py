@@ -6,6 +6,7 @@ import pytest
 from inarow_core import Cell, Goal, InputError, Position, Rules, Topology
 from inarow_service.cli.commands.play.drawing import draw_board
 from inarow_service.cli.commands.play.typed_move import read_move
+from inarow_service.cli.written_positions import Notation
 from tests.service.cli.running import PATIENCE, invoke, on_terminal
 
 TIC_TAC_TOE = ("--game", "tic-tac-toe", "--time-limit", "60")
@@ -19,7 +20,9 @@ def play(typed, *flags):
 
 def test_a_winning_line_is_marked_across_a_mirrored_edge():
     rules = Rules(topology=Topology.KLEIN, goal=Goal.NOTAKTO, width=5, height=4, gravity=False)
-    assert draw_board(Position.from_moves("d3 a3 b4 c1 b2", rules)).plain.splitlines() == [
+    assert draw_board(
+        Position.from_moves("d3 a3 b4 c1 b2", rules), Notation(rules)
+    ).plain.splitlines() == [
         "     e  d  c  b  a",
         "   +~~~~~~ * ~~~~~~+",
         " 4 : . [X] .  .  . : 4",
@@ -52,13 +55,13 @@ def test_a_bad_move_is_explained_and_keeps_the_turn():
     ("typed", "cell"), [("4", Cell(4)), ("D", Cell(4)), ("d3", Cell(4, 3)), ("１２", Cell(12))]
 )
 def test_a_typed_move_names_its_row_only_if_the_player_did(typed, cell):
-    assert read_move(typed, Rules(width=12)) == cell
+    assert read_move(typed, Notation(Rules(width=12))) == cell
 
 
 @pytest.mark.parametrize("typed", ["44", "4,4", "d1 d2", "[]", "8", "d7", "0", "hnit"])
 def test_anything_but_one_move_on_the_board_is_refused(typed):
     with pytest.raises(InputError, match="a column from 1 to 7"):
-        read_move(typed, Rules())
+        read_move(typed, Notation(Rules()))
 
 
 def test_undo_takes_back_the_reply_too_even_after_a_loss():

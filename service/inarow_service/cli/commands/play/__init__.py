@@ -7,7 +7,8 @@ import typer
 
 from inarow_core import InputError, Level, Position, Rules, Side
 from inarow_service.cli.local_engine import Books, HashMb, NoBook, open_engine
-from inarow_service.cli.rules_options import member_of, with_rules, words_of
+from inarow_service.cli.rules_options import SkipI, member_of, with_rules, words_of
+from inarow_service.cli.written_positions import Notation, in_flags
 
 
 def register(app: typer.Typer) -> None:
@@ -25,6 +26,7 @@ def play(
         bool, typer.Option("--two-players", help="Play another person instead of the AI.")
     ] = False,
     moves: Annotated[str, typer.Option(metavar="TEXT", help="Start after these moves.")] = "",
+    skip_i: SkipI = False,
     time_limit: Annotated[
         float, typer.Option(min=0.001, max=86400, metavar="N", help="Seconds for a move or a hint.")
     ] = 1.0,
@@ -43,10 +45,11 @@ def play(
     if math.isnan(time_limit):
         raise typer.BadParameter("give a number of seconds.", param_hint="--time-limit")
     try:
-        start = Position.from_moves(moves, rules)
+        start = Position.from_moves(moves, rules, skip_i=skip_i)
     except InputError as error:
-        raise typer.BadParameter(str(error), param_hint="--moves") from None
+        raise typer.BadParameter(in_flags(error), param_hint="--moves") from None
     ai_side = Side.FIRST if second else Side.SECOND
     opponent = Opponent(ai_side, member_of(Level, level, "--level"), seed)
     engine = open_engine(hash_mb, no_book, book)
-    Session(engine, start, None if two_players else opponent, time_limit).run()
+    notation = Notation(rules, skip_i)
+    Session(engine, start, notation, None if two_players else opponent, time_limit).run()

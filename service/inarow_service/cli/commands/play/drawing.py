@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from inarow_core import Cell, Gluing, Position, Rules
+from inarow_service.cli.written_positions import Notation
 
 MARKS = (".", "X", "O")
 STYLES = ("dim", "bold red", "bold yellow")
@@ -19,13 +20,13 @@ FRAME = "blue"
 Point = tuple[int, int]
 
 
-def draw_board(position: Position) -> Text:
+def draw_board(position: Position, notation: Notation) -> Text:
     rules = position.rules
+    names = [notation.name(Cell(column)) for column in range(1, rules.width + 1)]
     winning = {cell for line in position.lines for cell in line.cells}
     crossings = dict.fromkeys(_crossings(position), _line_style(position))
     lines = []
     if rules.top_bottom is not Gluing.WALL:
-        names = _column_names(rules)
         lines.append(_heading(names[::-1] if rules.top_bottom is Gluing.MIRRORED else names, "dim"))
     lines.append(_end(rules, rules.height + 1, crossings))
     side = "|" if rules.left_right is Gluing.WALL else ":"
@@ -39,17 +40,8 @@ def draw_board(position: Position) -> Text:
             mirrored = rules.left_right is Gluing.MIRRORED
             text.append(f" {rules.height + 1 - row if mirrored else row}", "dim")
         lines.append(text)
-    lines += [_end(rules, 0, crossings), _heading(_column_names(rules), "")]
+    lines += [_end(rules, 0, crossings), _heading(names, "")]
     return Text("\n").join(lines)
-
-
-def name_move(rules: Rules, move: Cell) -> str:
-    """A move as the board's labels spell it."""
-    return str(move.column if rules.gravity else move)
-
-
-def _column_names(rules: Rules) -> list[str]:
-    return [name_move(rules, Cell(column)) for column in range(1, rules.width + 1)]
 
 
 def _heading(names: list[str], style: str) -> Text:

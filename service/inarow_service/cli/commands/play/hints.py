@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from inarow_core import Cell, Choice, Evaluation, Position, Proof, find_threats
-from inarow_service.cli.commands.play.drawing import name_move
+from inarow_service.cli.written_positions import Notation
 
 CLEAR_ADVANTAGE = 0.2
 
 
-def describe_hint(position: Position, choice: Choice) -> str:
+def describe_hint(position: Position, choice: Choice, notation: Notation) -> str:
     def names(cells: Iterable[Cell]) -> str:
-        return ", ".join(name_move(position.rules, cell) for cell in cells)
+        return ", ".join(map(notation.name, cells))
 
     sentences = [f"Play {names([choice.move])}: {_outlook(choice.evaluation)}."]
     threats = find_threats(position)

@@ -1,6 +1,7 @@
 """One sitting at the terminal: reads moves and commands, and lets the AI answer."""
 
 import io
+import re
 import sys
 from contextlib import suppress
 from typing import NamedTuple
@@ -9,10 +10,12 @@ from rich.console import Console
 from rich.text import Text
 
 from inarow_core import Cell, Choice, Engine, Goal, InputError, Level, Outcome, Position, Side
-from inarow_service.cli.commands.play.drawing import MARKS, STYLES, draw_board, name_move
+from inarow_core.referee import name_cell
+from inarow_service.cli.commands.play.drawing import MARKS, STYLES, draw_board
 from inarow_service.cli.commands.play.hints import describe_hint
 from inarow_service.cli.commands.play.typed_move import prompt_for, read_move
 from inarow_service.cli.rules_options import word_of
+from inarow_service.cli.written_positions import Notation
 
 WINNERS = {Outcome.FIRST_WINS: Side.FIRST, Outcome.SECOND_WINS: Side.SECOND}
 
@@ -25,11 +28,17 @@ class Opponent(NamedTuple):
 
 class Session:
     def __init__(
-        self, engine: Engine, start: Position, opponent: Opponent | None, time_limit: float
+        self,
+        engine: Engine,
+        start: Position,
+        notation: Notation,
+        opponent: Opponent | None,
+        time_limit: float,
     ) -> None:
         self._engine = engine
         self._start = self._position = start
         self._rules = start.rules
+        self._notation = notation
         self._opponent = opponent
         self._time_limit = time_limit
         self._console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
@@ -64,9 +73,17 @@ class Session:
 
     def _move(self, line: str) -> None:
         try:
-            after = self._position.play(read_move(line, self._rules))
+            move = read_move(line, self._notation)
         except InputError as error:
             self._console.print(f"Not played: {error}")
+            return
+        try:
+            after = self._position.play(move)
+        except InputError as error:
+            # The referee names cells with every letter.
+            letter = name_cell(Cell(move.column), self._notation.skip_i)
+            cause = re.sub(r"\b[a-z](?=[0-9])", letter, str(error))
+            self._console.print(f"Not played: {cause}")
         else:
             self._go_to(after)
 
@@ -77,7 +94,7 @@ class Session:
         if self._opponent and position.to_move is self._opponent.side:
             side, level, seed = self._opponent
             move = self._search(level, seed).move
-            self._console.print(self._name(side), f"plays {name_move(self._rules, move)}.")
+            self._console.print(self._name(side), f"plays {self._notation.name(move)}.")
             self._position = position.play(move)
             self._draw()
 
@@ -90,7 +107,8 @@ class Session:
         if self._position.to_move is None:
             self._console.print("The game is over.")
         else:
-            self._console.print(describe_hint(self._position, self._search(Level.PERFECT)))
+            choice = self._search(Level.PERFECT)
+            self._console.print(describe_hint(self._position, choice, self._notation))
 
     def _undo(self) -> None:
         """Goes back to the last position in which a person was to move."""
@@ -116,15 +134,17 @@ class Session:
         if self._opponent:
             side, level, _ = self._opponent
             self._console.print(self._name(side), f"is the AI, at level {word_of(level)}.")
-        self._console.print(f"Type {prompt_for(rules)}")
+        self._console.print(f"Type {prompt_for(self._notation)}")
 
     def _draw(self) -> None:
         position = self._position
-        self._console.print(Text.assemble("\n", draw_board(position), "\n"))
+        self._console.print(Text.assemble("\n", draw_board(position, self._notation), "\n"))
         if position.to_move is None:
             winner = WINNERS.get(position.outcome)
             self._console.print(*([self._name(winner), "wins."] if winner else ["It is a draw."]))
-            self._console.print(f"Moves: {position.moves}")
+            self._console.print(
+                f"Moves: {','.join(map(self._notation.name, position.history or ()))}"
+            )
 
     def _name(self, side: Side) -> Text:
         return Text(

@@ -3,20 +3,23 @@
 from contextlib import suppress
 
 from inarow_core import Cell, InputError, Position, Rules
+from inarow_service.cli.written_positions import Notation
 
 
-def prompt_for(rules: Rules) -> str:
-    last = Cell(rules.width, rules.height)
+def prompt_for(notation: Notation) -> str:
+    rules = notation.rules
+    last = notation.name(Cell(rules.width, rules.height))
     move = f"a column from 1 to {rules.width}" if rules.gravity else f"a cell from a1 to {last}"
     return f"{move}, or hint, undo, new, help or quit."
 
 
-def read_move(text: str, rules: Rules) -> Cell:
+def read_move(text: str, notation: Notation) -> Cell:
     """Reads it as a game of one move: "d3" on a board without gravity, else "4" or "d" with it."""
+    rules, skip_i = notation
     for gravity in (False, True) if rules.gravity else (False,):
         empty = Rules(width=rules.width, height=rules.height, line_length=3, gravity=gravity)
         with suppress(InputError):
-            played = Position.from_moves(text, empty)
+            played = Position.from_moves(text, empty, skip_i=skip_i)
             if played.ply == 1 and (cell := played.last_move):
                 return Cell(cell.column) if gravity else cell
-    raise InputError(f"type {prompt_for(rules)}", "move")
+    raise InputError(f"type {prompt_for(notation)}", "move")

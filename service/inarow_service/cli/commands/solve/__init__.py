@@ -1,5 +1,7 @@
-"""`inarow solve`: exact scores, in the format of Pascal Pons's Connect Four solver."""
+"""`inarow solve`: scores in bulk, in the format of Pascal Pons's Connect Four solver or as JSON."""
 
+import json
+import math
 import sys
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -8,15 +10,18 @@ from typing import Annotated
 
 import typer
 
-from inarow_core import Cell, Engine, InputError, Position, Proof, Rules
+from inarow_core import Cell, InputError, Rules
+from inarow_service.cli.commands.solve.output import answer_as_json, scores_as_text
+from inarow_service.cli.commands.solve.scoring import Scorer
 from inarow_service.cli.local_engine import Books, HashMb, NoBook, open_engine
-from inarow_service.cli.position_lines import UNPLAYABLE, numbered_lines, read_entry
-from inarow_service.cli.rules_options import with_rules
+from inarow_service.cli.position_files import PositionFile
+from inarow_service.cli.position_lines import Entry, numbered_lines
+from inarow_service.cli.rules_options import SkipI, with_rules
 from inarow_service.cli.status_line import StatusLine
+from inarow_service.cli.written_positions import Notation, in_flags
 from inarow_service.server.cpus import usable_cpus
 
 STANDARD_INPUT = Path("-")
-WEAK_SCORES = {Proof.WIN: 1, Proof.DRAW: 0, Proof.LOSS: -1}
 
 
 def register(app: typer.Typer) -> None:
@@ -37,6 +42,19 @@ def solve(
         bool,
         typer.Option("--analyze", "-a", help="Score every column, or without gravity every cell."),
     ] = False,
+    time_limit: Annotated[
+        float | None,
+        typer.Option(
+            min=0.001, max=86400, metavar="N", help="Search each position for so many seconds."
+        ),
+    ] = None,
+    depth: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Search so many plies, with no book.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print a JSON object for each position, one a line.")
+    ] = False,
+    skip_i: SkipI = False,
     workers: Annotated[
         int | None,
         typer.Option(
@@ -47,12 +65,19 @@ def solve(
     book: Books = None,
     no_book: NoBook = False,
 ) -> None:
-    """Print each position with its exact score.
+    """Print each position with its score.
 
     A positive score wins for the side to move, and a larger one wins sooner. 0 is a draw.
+    Where a limit leaves the score open, an estimate from ~-1 to ~1 takes its place.
     """
+    if time_limit is not None and math.isnan(time_limit):
+        raise typer.BadParameter("give a number of seconds.", param_hint="--time-limit")
+    if (workers or 1) > 1 and (depth or time_limit):
+        message = "a search to --depth or --time-limit runs on one thread; drop --workers."
+        raise typer.BadParameter(message, param_hint="--workers")
     engine = open_engine(hash_mb, no_book, book)
-    run = Run(engine, rules, weak, analyze, workers or usable_cpus())
+    scorer = Scorer(engine, weak, analyze, workers or usable_cpus(), depth, time_limit)
+    run = Run(scorer, Notation(rules, skip_i), as_json)
     try:
         for path in files or [STANDARD_INPUT]:
             run.solve_file(path)
@@ -68,19 +93,23 @@ def solve(
 
 @dataclass
 class Run:
-    engine: Engine
-    rules: Rules
-    weak: bool
-    analyze: bool
-    workers: int
+    scorer: Scorer
+    notation: Notation
+    as_json: bool
     status: StatusLine = field(default_factory=StatusLine)
     solved: int = 0
     failed: bool = False
-    file_has_scores: bool = False
+    path: Path = STANDARD_INPUT
+    line_number: int = 0
+
+    @property
+    def place(self) -> str:
+        line = f"line {self.line_number}"
+        return line if self.path == STANDARD_INPUT else f"{self.path}, {line}"
 
     def solve_file(self, path: Path) -> None:
-        is_piped = path == STANDARD_INPUT
-        self.file_has_scores = False
+        self.path, is_piped = path, path == STANDARD_INPUT
+        file = PositionFile(self.notation, lambda message: self.report(self.place, message))
         with ExitStack() as stack:
             try:
                 stream = sys.stdin.buffer if is_piped else stack.enter_context(path.open("rb"))
@@ -88,48 +117,43 @@ class Run:
                 self.refuse(str(path), f"{error.strerror}.")
                 return
             for number, line in numbered_lines(stream):
-                self.solve_line(line, f"line {number}" if is_piped else f"{path}, line {number}")
+                self.line_number = number
+                try:
+                    if entry := file.read(line):
+                        self.solve_entry(entry)
+                except InputError as error:
+                    self.refuse(self.place, in_flags(error))
+                    if self.as_json:
+                        self.print_json({"error": in_flags(error), "reason": error.reason})
                 if stream.isatty():
                     self.status.clear()  # or it would be drawn over what is typed next
+        if file.is_all_title:
+            self.refuse(self.place, 'no position was found; write one a line, such as "4453".')
 
-    def solve_line(self, line: str, place: str) -> None:
-        try:
-            position, label, had_score, ambiguous = read_entry(line, self.rules)
-        except InputError as error:
-            self.refuse(place, str(error))
-            return
+    def solve_entry(self, entry: Entry) -> None:
+        position = entry.position
         if position.to_move is None:
-            self.refuse(place, f"the game ended with move {position.ply}; take that move back.")
-            return
-        if ambiguous and not self.file_has_scores:
-            pair = ",".join(line.split())
-            self.report(place, f'read as one move and a score; for two moves write "{pair}".')
-        self.file_has_scores |= had_score and not ambiguous
-        scores = (
-            self.score_moves(position, place) if self.analyze else [self.score(position, place)]
-        )
-        if sys.stdout.isatty():
-            self.status.clear()
-        print(label, *scores, flush=True)
+            message = f"the game ended with move {position.ply}; take that move back."
+            raise InputError(message, "moves", "GAME_OVER")
+        self.show_progress()
+        answer = self.scorer.answer(position, self.show_progress)
+        if self.as_json:
+            self.print_json({"position": entry.label} | answer_as_json(answer, self.notation))
+        else:
+            self.print(f"{entry.label} {scores_as_text(answer, position.rules, self.scorer.weak)}")
         self.solved += 1
 
-    def score_moves(self, position: Position, place: str) -> list[int]:
-        """By column; without gravity by cell, in the order of a grid."""
-        rules = self.rules
-        rows = [0] if rules.gravity else range(rules.height, 0, -1)
-        scores = {Cell(c, row): UNPLAYABLE for row in rows for c in range(1, rules.width + 1)}
-        for move in position.legal_moves:
-            score = -self.score(position.play(move), f"{place}, move {move}")
-            scores[Cell(move.column) if rules.gravity else move] = score
-        return list(scores.values())
+    def show_progress(self, move: Cell | None = None) -> None:
+        at_move = f", move {self.notation.name(move)}" if move else ""
+        self.status.text = f"{self.solved:,} solved; at {self.place}{at_move}"
 
-    def score(self, position: Position, place: str) -> int:
-        self.status.text = f"{self.solved:,} solved; at {place}"
-        solution = self.engine.solve(position, weak=self.weak, threads=self.workers)
-        if self.weak:
-            return WEAK_SCORES[solution.proof]
-        assert solution.score is not None
-        return solution.score
+    def print_json(self, fields: dict[str, object]) -> None:
+        self.print(json.dumps({"file": str(self.path), "line": self.line_number} | fields))
+
+    def print(self, line: str) -> None:
+        if sys.stdout.isatty():
+            self.status.clear()
+        print(line, flush=True)
 
     def report(self, place: str, message: str) -> None:
         self.status.clear()
