@@ -60,6 +60,11 @@ def test_a_ruled_board_is_judged():
     assert Position.from_board(text, TIC_TAC_TOE).outcome is Outcome.DRAW
 
 
+def test_a_row_or_column_of_digits_is_no_label():
+    text = "0│1│2\n─┼─┼─\n1│0│0\n─┼─┼─\n2│0│0"
+    assert Position.from_board(text, TIC_TAC_TOE).board == ".xo/x../o.."
+
+
 def test_a_json_text_of_rows():
     assert Position.from_board(json.dumps(TWO_STONES)).board.endswith("/.x...o.")
 

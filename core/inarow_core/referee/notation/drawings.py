@@ -83,11 +83,12 @@ def _cut_characters(text: str, width: int, height: int) -> Rows | None:
 
 def _cut_picture(text: str, width: int, height: int) -> Rows:
     """Rows of marks, perhaps with bars and rules between them and labels around them."""
-    lines = [line for line in text.translate(_ASCII_FRAME).split("\n") if line.strip(" ,")]
+    text = text.translate(_ASCII_FRAME)
+    lines = [line for line in text.split("\n") if line.strip(" ,")]
     if len(lines) == 1 and all(len(word) > 1 for word in re.findall("[^ ,|]+", lines[0])):
         lines = re.findall("[^ ,|]+", lines[0]) or lines  # "xx. oo. ..."
     # "0 1 2" is a row of a board drawn in digits, and a label beside any other.
-    in_digits = not re.search(r"[xory._]|[^\0-\x7f]", text)
+    in_digits = all(mark in "012-" for mark in STONE_OF_MARK.keys() & set(text))
     for edge in (0, -1):
         if lines and _is_heading(lines[edge], width, in_digits):
             del lines[edge]
