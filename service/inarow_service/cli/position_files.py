@@ -68,7 +68,7 @@ class PositionFile:
             return self._read_unnamed(line)
         fields = split_row(line, self._header.delimiter)
         if not fields:
-            raise InputError("a quote is left open; keep each row on one line.", "moves", "BAD_ROW")
+            raise InputError("a quote is left open; close it.", "moves", "BAD_ROW")
         if self._header.columns == [0] and (entry := self._read_spaced(line)):
             return entry
         return read_named_row(fields, self._header, self._notation)

@@ -23,6 +23,8 @@ _ESTIMATE = re.compile(r"~-?[01]\.[0-9]+")
 _NUMBER = re.compile(r"[0-9]+")
 _SEPARATORS = tuple(",;_|-–→、")
 _SGF_TOKEN = re.compile(r"\\.|[][()]")
+_OPENS_FIELD = re.compile(r'(?:^\ufeff?|[,;\t|] *+)"(?:[^"]|"")*+$')
+_CONTINUES_FIELD = re.compile(r'(?:[^"]|"")*+(?:$|" *(?:[,;\t|]|$))')
 
 
 class Entry(NamedTuple):
@@ -35,13 +37,14 @@ class Entry(NamedTuple):
 
 
 def numbered_lines(stream: BinaryIO) -> Iterator[tuple[int, str]]:
-    """The lines that may hold a position, each as soon as it arrives. A game record counts as one.
+    """The lines that may hold a position, each as soon as it arrives.
 
+    A game record counts as one, and so does a row with a line end between quotes.
     Blank lines are skipped, lest a stray one start hours of work on the empty board. But an input
     with nothing else, as from a bare `echo`, does ask for that board.
     """
     number, all_blank = 0, True
-    lines = enumerate(_lines(stream), 1)
+    lines = _whole_rows(enumerate(_lines(stream), 1))
     for number, line in lines:
         if len(line) <= MAX_TEXT_BYTES:
             line = line.replace("\ufeff", "").strip()
@@ -52,6 +55,28 @@ def numbered_lines(stream: BinaryIO) -> Iterator[tuple[int, str]]:
             yield number, line
     if number and all_blank:
         yield 1, EMPTY_BOARD
+
+
+def _whole_rows(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Joins the lines of a quoted field. Those after a quote that never closes stay apart."""
+    held: list[tuple[int, str]] = []
+    row = ""
+    for number, line in lines:
+        if held and (len(row) > MAX_TEXT_BYTES or not _CONTINUES_FIELD.match(line)):
+            yield from held
+            held = []
+        has_odd_quote = line.count('"') % 2 == 1
+        if held:
+            held.append((number, line))
+            row += "\n" + line
+            if has_odd_quote:
+                yield held[0][0], row
+                held = []
+        elif has_odd_quote and _OPENS_FIELD.search(line) and not line.startswith(("#", "(")):
+            held, row = [(number, line)], line
+        else:
+            yield number, line
+    yield from held
 
 
 def _whole_record(first: str, lines: Iterator[tuple[int, str]]) -> str:

@@ -26,6 +26,8 @@ _NUMBER = re.compile(
     r"([0-9]+)\.0|([0-9]{1,3}(?:[,. ][0-9]{3})+)|([0-9][.,][0-9]+)e\+?([0-9]{1,2})", re.IGNORECASE
 )
 _DIGITS_OF_A_FLOAT = 15
+# What spreadsheets, pandas, R and databases write for a value that is missing.
+_MISSING = re.compile(r"#[a-z/0]+[!?]?|n/?a|<na>|nan|null|none|-?inf(?:inity)?", re.IGNORECASE)
 
 
 class Header(NamedTuple):
@@ -149,9 +151,14 @@ def _read_field(text: str, notation: Notation, may_have_score: bool = False) -> 
         raise _bad_row('the position\'s field is empty; for the empty board write "[]".')
     if notation.rules.gravity and notation.rules.width <= 9:
         text = _packed_moves(text)
-    if may_have_score:
-        return read_entry(text, *notation)
-    position = notation.read(text)
+    try:
+        if may_have_score:
+            return read_entry(text, *notation)
+        position = notation.read(text)
+    except InputError:
+        if _MISSING.fullmatch(text):
+            raise _bad_row(f'"{text[:40]}" stands for a missing value; fill it in.') from None
+        raise
     return Entry(position, label_of(text, position, notation), had_score=False, ambiguous=False)
 
 

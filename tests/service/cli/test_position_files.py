@@ -116,6 +116,22 @@ def test_a_header_says_where_the_position_is(text, encoding):
     assert list(map(notation.read, labels)) == [notation.read("1"), notation.read("44")]
 
 
+@pytest.mark.parametrize("header", ["", "moves,score,note,more\n"])
+def test_a_quoted_note_may_span_lines_and_none_of_them_is_a_position(header):
+    rows = '121212,18,"see\r\n44\r\n\r\n""45""","and\r\n46\r\n"\r\n4453,-2\r\n'
+    assert read(header + rows) == (["121212", "4453"], [])
+
+
+def test_a_quoted_board_may_span_lines():
+    assert read('board,score\n"xx.\noo.\n...",3\n', TIC_TAC_TOE) == (["xx./oo./..."], [])
+
+
+@pytest.mark.parametrize(("row", "count"), [("45,1", 1), ('"45",1', 2), ("45,1", 5000)])
+def test_a_quote_that_never_closes_spoils_only_its_own_row(row, count):
+    (error, *labels), _ = read('moves,score\n"44,1\n' + f"{row}\n" * count)
+    assert ("quote is left open" in str(error), labels) == (True, ["45"] * count)
+
+
 def test_a_title_is_skipped_with_a_word_but_only_above_the_positions():
     text = "Öffnungen für März,,\n,,\nZüge;Wertung\n44;-1\nthe end\n"
     (label, error), warnings = read(text, encoding="cp1252")
@@ -146,9 +162,11 @@ def test_one_move_and_a_score_or_two_moves():
         ("d1,d2,zz", "mixes styles"),
         ("d1 d2 5 c1", "mixes styles"),
         ("d1,?2,c1", "no part of a move"),
-        ("NaN,18", "no column 14"),
+        ("NaN,18", "missing value"),
         ("moves,score\nerror,x", "no column 18"),
-        ("#REF!,18", '"#" at character 1'),
+        ("#REF!,18", "missing value"),
+        ("moves,score\nN/A,18", "missing value"),
+        ("id;moves\n1;#DIV/0!", "missing value"),
         ("ddecz", "no column 26"),
         (",12", "no move"),
         ("[4, 4, 9]", "no column 9"),

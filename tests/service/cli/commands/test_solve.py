@@ -25,6 +25,14 @@ def test_a_score_on_the_line_is_replaced():
     )
 
 
+@pytest.mark.parametrize("text", ["", "moves,score\n", "# nothing yet\n"])
+def test_a_file_with_no_position_is_pointed_out(text, tmp_path):
+    (tmp_path / "export.csv").write_text(text)
+    result = invoke("solve", str(tmp_path / "export.csv"))
+    assert (result.stdout, result.exit_code) == ("", 0)
+    assert "export.csv: it holds no position" in result.stderr
+
+
 def test_every_column():
     assert solve("226744515337\n", "-a").stdout == "226744515337 -1 0 -1 7 6 -2 0\n"
     assert solve("226744515337\n", "-wa").stdout == "226744515337 -1 0 -1 1 1 -1 0\n"

@@ -87,7 +87,7 @@ def solve(
         run.refuse(f"after {run.solved:,} positions", f"{error.strerror}.")
     finally:
         run.status.clear()
-    if run.failed:
+    if run.refused:
         raise typer.Exit(1)
 
 
@@ -98,7 +98,7 @@ class Run:
     as_json: bool
     status: StatusLine = field(default_factory=StatusLine)
     solved: int = 0
-    failed: bool = False
+    refused: int = 0
     path: Path = STANDARD_INPUT
     line_number: int = 0
 
@@ -110,6 +110,7 @@ class Run:
     def solve_file(self, path: Path) -> None:
         self.path, is_piped = path, path == STANDARD_INPUT
         file = PositionFile(self.notation, lambda message: self.report(self.place, message))
+        counts_before = self.solved, self.refused
         with ExitStack() as stack:
             try:
                 stream = sys.stdin.buffer if is_piped else stack.enter_context(path.open("rb"))
@@ -129,6 +130,8 @@ class Run:
                     self.status.clear()  # or it would be drawn over what is typed next
         if file.is_all_title:
             self.refuse(self.place, 'no position was found; write one a line, such as "4453".')
+        elif (self.solved, self.refused) == counts_before and not is_piped:
+            self.report(str(path), "it holds no position.")
 
     def solve_entry(self, entry: Entry) -> None:
         position = entry.position
@@ -160,5 +163,5 @@ class Run:
         typer.echo(f"inarow: {place}: {message}", err=True)
 
     def refuse(self, place: str, message: str) -> None:
-        self.failed = True
+        self.refused += 1
         self.report(place, message)
