@@ -2,7 +2,21 @@ from random import Random
 
 import pytest
 
-from inarow_core import GameKind, Goal, Grade, InputError, Position, Rules, Side, Topology
+from inarow_core import (
+    GameKind,
+    Goal,
+    Grade,
+    InputError,
+    Position,
+    Proof,
+    Rules,
+    Side,
+    Stop,
+    Topology,
+)
+from inarow_core import review as reviewing
+from inarow_core.search.control import Control
+from inarow_core.search.ranking import Ranking, Scored
 from tests.core.positions import assert_matches
 from tests.reference import Game, move_values, value
 from tests.reference.sampling import random_game
@@ -51,3 +65,46 @@ def test_a_review_needs_moves(engine):
     assert engine.review(Position()).moves == ()
     with pytest.raises(InputError, match="not a board"):
         engine.review(Position.from_board("x../.../...", Rules(GameKind.TIC_TAC_TOE)))
+
+
+def test_a_long_game_is_hardly_searched_once_it_is_stopped():
+    rules = Rules(GameKind.GOMOKU, width=19, height=19, line_length=10)
+    game = random_game(Random(1), rules)[-1]
+    stop, examined = Stop(), []
+    stop.set()
+
+    def examine(position, cell, control):
+        examined.append(position)
+        return Ranking([Scored((cell,), 0, False)], 2)
+
+    review = reviewing.review_game(game, examine, Control(60, stop), stop)
+    assert [move.played.move for move in review.moves] == list(game.history)
+    assert game.ply > 300
+    assert review.stats.timed_out
+    assert len(examined) < 50
+
+
+@pytest.mark.parametrize("gravity", [False, True])
+@pytest.mark.parametrize("goal", Goal)
+@pytest.mark.parametrize("topology", Topology)
+def test_with_no_time_every_line_within_two_plies_is_seen(monkeypatch, topology, goal, gravity):
+    monkeypatch.setattr(reviewing, "_OVERTIME", 0)
+    rules = Rules(topology=topology, goal=goal, width=5, height=5, gravity=gravity)
+
+    def result(position, move):
+        after = position.play(move)
+        if after.to_move is None:
+            return Proof.DRAW if not after.lines else Proof.WIN if wins else Proof.LOSS
+        answered = wins and any(after.play(reply).lines for reply in after.legal_moves)
+        return Proof.LOSS if answered else Proof.NONE
+
+    wins, order = goal is Goal.NORMAL, [Proof.LOSS, Proof.NONE, Proof.DRAW, Proof.WIN]
+    for seed in range(5):
+        *positions, game = random_game(Random(seed), rules)
+        review = reviewing.review_game(game, None, Control(0), None)
+        for position, found in zip(positions, review.moves, strict=True):
+            best = max((result(position, move) for move in position.legal_moves), key=order.index)
+            played = result(position, found.played.move)
+            assert found.played.evaluation.proof is played
+            assert found.best.evaluation.proof is result(position, found.best.move) is best
+            assert (found.grade is Grade.BEST) == (played is best)
