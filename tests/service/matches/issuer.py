@@ -26,6 +26,8 @@ class LoopbackIssuer(ThreadingHTTPServer):
         self.flags = {"oidc_issuer": self.url, "oidc_audience": AUDIENCE}
         self.discovery = {"issuer": self.url, "jwks_uri": f"{self.url}/keys"}
         self.down = False
+        self.speaks = threading.Event()
+        self.speaks.set()
         self.key_fetches = 0
         self._key_ids = itertools.count()
         self.rotate()
@@ -52,6 +54,7 @@ class LoopbackIssuer(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         issuer = self.server
+        issuer.speaks.wait()
         documents = {"/.well-known/openid-configuration": issuer.discovery, "/keys": issuer.key_set}
         if issuer.down or self.path not in documents:
             self.send_error(503 if issuer.down else 404)
@@ -73,5 +76,6 @@ def running_issuer():
         try:
             yield issuer
         finally:
+            issuer.speaks.set()
             issuer.shutdown()
             thread.join()

@@ -28,6 +28,8 @@ KEYS_FRESH_FOR = 600.0
 KEYS_USABLE_FOR = 86_400.0  # while the issuer is down
 FETCH_INTERVAL = 5.0  # so that tokens with unknown keys cannot flood the issuer
 _FETCH_TIMEOUT = 5.0
+# A key that is merely old waits this long for its renewal, so that a withdrawn one is not used.
+RENEWAL_WAIT = 0.15
 _MAX_DOCUMENT_BYTES = 1 << 20
 _MAX_TOKEN_LENGTH = 16_384
 # Google documents both spellings of its issuer.
@@ -48,6 +50,7 @@ class Issuer:
         self._keys: list[dict[str, Any]] = []
         self._fetched_at = self._tried_at = -math.inf
         self._fetching: asyncio.Task[None] | None = None
+        self._fetch_began = -math.inf
 
     async def player_id(self, id_token: str) -> str:
         """The public id of the person whom a valid token names."""
@@ -82,28 +85,38 @@ class Issuer:
             # PyJWT's own messages can quote the token's contents.
             raise _invalid("it is malformed, not valid yet, or lacks a required claim") from None
         shared = isinstance(claims["aud"], list) and len(claims["aud"]) > 1
-        if shared and claims.get("azp", self._audience) != self._audience:
+        if shared and claims.get("azp") != self._audience:
             raise _invalid("it was issued to another audience")
         if not claims["sub"]:
             raise _invalid("its subject is empty")
         return digest(f"{self._url} {claims['sub']}")
 
     async def _key(self, key_id: str | None) -> dict[str, Any]:
-        if self._find(key_id) is None or self._monotonic() - self._fetched_at > KEYS_FRESH_FOR:
-            if self._fetching is None and self._monotonic() - self._tried_at >= FETCH_INTERVAL:
-                self._fetching = asyncio.create_task(self._refresh())
-            if self._fetching is not None:
-                await asyncio.shield(self._fetching)
         key = self._find(key_id)
-        if key is not None and self._monotonic() - self._fetched_at <= KEYS_USABLE_FOR:
+        if key is None or self._monotonic() - self._fetched_at > KEYS_FRESH_FOR:
+            await self._await_renewal(has_key=key is not None)
+            key = self._find(key_id)
+        if key is not None:
             return key
-        if self._tried_at > self._fetched_at:
+        if self._fetching is not None or self._tried_at > self._fetched_at:
             raise UnavailableError(
                 "ISSUER_UNAVAILABLE", "The sign-in issuer cannot be reached; try again."
             )
         raise _invalid("the issuer has no such key")
 
+    async def _await_renewal(self, *, has_key: bool) -> None:
+        now = self._monotonic()
+        if self._fetching is None and now - self._tried_at >= FETCH_INTERVAL:
+            self._fetching, self._fetch_began = asyncio.create_task(self._refresh()), now
+        failing = self._tried_at > self._fetched_at
+        if self._fetching is not None and not (has_key and failing):
+            patience = RENEWAL_WAIT if has_key else _FETCH_TIMEOUT
+            if (left := self._fetch_began + patience - now) > 0:
+                await asyncio.wait([self._fetching], timeout=left)
+
     def _find(self, key_id: str | None) -> dict[str, Any] | None:
+        if self._monotonic() - self._fetched_at > KEYS_USABLE_FOR:
+            return None
         if key_id is None and len(self._keys) == 1:
             return self._keys[0]
         return next((key for key in self._keys if key.get("kid") == key_id), None)
@@ -112,7 +125,7 @@ class Issuer:
         try:
             self._keys = await asyncio.to_thread(_fetch_keys, self._url)
             self._fetched_at = self._tried_at = self._monotonic()
-        except (OSError, ValueError, http.client.HTTPException) as error:
+        except (OSError, ValueError, RecursionError, http.client.HTTPException) as error:
             self._tried_at = self._monotonic()
             _log.warning("issuer unavailable", issuer=self._url, cause=str(error))
         finally:
@@ -130,7 +143,18 @@ def _fetch_keys(issuer: str) -> list[dict[str, Any]]:
     keys = _fetch_object(str(discovery.get("jwks_uri"))).get("keys")
     if not isinstance(keys, list):
         raise ValueError("its key set has no list of keys")
-    return [key for key in keys if isinstance(key, dict) and key.get("use", "sig") == "sig"]
+    if not (usable := list(filter(_can_verify, keys))):
+        raise ValueError("its key set has no key for signatures")
+    return usable
+
+
+def _can_verify(key: object) -> bool:
+    if not isinstance(key, dict) or key.get("use", "sig") != "sig":
+        return False
+    try:
+        return jwt.PyJWK(key).algorithm_name in ALGORITHMS
+    except (jwt.PyJWTError, ValueError, TypeError, KeyError):
+        return False
 
 
 def _fetch_object(url: str) -> dict[str, Any]:

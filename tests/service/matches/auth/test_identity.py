@@ -24,7 +24,10 @@ def clock():
 
 
 @pytest.fixture
-def checker(issuer, clock):
+def checker(issuer, clock, monkeypatch):
+    # However slow the machine, an issuer that answers is in time.
+    monkeypatch.setattr(identity, "RENEWAL_WAIT", 60)
+    monkeypatch.setattr(identity, "_FETCH_TIMEOUT", 3600)
     return Issuer(issuer.url, AUDIENCE, clock)
 
 
@@ -45,6 +48,7 @@ async def test_bad_tokens_are_refused_with_their_cause(issuer, checker):
         ("another issuer", issuer.token("ann", iss=issuer.url[:-1])),
         ("another audience", issuer.token("ann", aud="another-site")),
         ("another audience", issuer.token("ann", aud=[AUDIENCE, "other"], azp="other")),
+        ("another audience", issuer.token("ann", aud=[AUDIENCE, "other"])),
         ("expired", issuer.token("ann", exp=now - 60)),
         ("not valid yet", issuer.token("ann", nbf=now + 3600)),
         ("required claim", issuer.token("ann", exp=None)),
@@ -109,3 +113,30 @@ async def test_a_bad_discovery_document_signs_nobody_in(issuer, checker, fault):
 def test_an_unprotected_issuer_is_refused(url):
     with pytest.raises(StartupError, match="https://"):
         Issuer(url, AUDIENCE)
+
+
+async def test_a_token_for_two_audiences_counts_for_the_party_it_names(issuer, checker):
+    shared = issuer.token("ann", aud=[AUDIENCE, "other"], azp=AUDIENCE)
+    assert await checker.player_id(shared) == await checker.player_id(issuer.token("ann"))
+
+
+async def test_cached_keys_do_not_wait_for_a_silent_issuer(issuer, checker, clock, monkeypatch):
+    token = issuer.token("ann")
+    ann = await checker.player_id(token)
+    monkeypatch.setattr(identity, "RENEWAL_WAIT", 0.01)
+    issuer.speaks.clear()
+    clock.now += identity.KEYS_FRESH_FOR + 1
+    assert await asyncio.wait_for(checker.player_id(token), 60) == ann
+    issuer.speaks.set()
+
+
+@pytest.mark.parametrize(
+    "keys", [[], [{}], ["key"], [{"kty": "EC", "kid": "key-0"}], [{"kty": "oct", "k": "AAAA"}]]
+)
+async def test_a_key_set_with_no_usable_key_wipes_nothing(issuer, checker, clock, keys):
+    token = issuer.token("ann")
+    ann = await checker.player_id(token)
+    issuer.key_set = {"keys": keys}
+    clock.now += identity.KEYS_FRESH_FOR + 1
+    assert await checker.player_id(token) == ann
+    assert issuer.key_fetches == 2
