@@ -39,7 +39,8 @@ class _ReplicaListener:
         self.lobby.wake(ticket_id)
 
     def notifications_lost(self) -> None:
-        self.hub.recheck()
+        self.coordinator.forget_all()
+        self.hub.start_over()
 
 
 @asynccontextmanager

@@ -66,10 +66,10 @@ class Postgres:
     def connect(self):
         return psycopg.connect(self.url(), autocommit=True)
 
-    def new_database(self):
+    def new_database(self, options=""):
         name = f"test_{next(self._names)}"
         with self.connect() as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return self.url(name)
 
     def _run(self, program, *arguments):

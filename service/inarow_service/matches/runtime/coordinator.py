@@ -64,7 +64,9 @@ class Coordinator:
                     after = step(cached, now)
                 except MatchError:
                     after = cached
-                if after is not cached and (saved := await self._save(cached, after, receipt)):
+                if after is not cached and (
+                    saved := await self._save(cached, after, receipt, cached=True)
+                ):
                     return saved
         while True:
             match, answer = await self.database.run(self._latest_and_answer(match_id, receipt))
@@ -116,8 +118,16 @@ class Coordinator:
         if (cached := self._recent.get(match_id)) is not None and cached.version < version:
             del self._recent[match_id]
 
+    def forget_all(self) -> None:
+        self._recent.clear()
+
     async def _save(
-        self, before: MatchRecord, after: MatchRecord, receipt: Receipt | None
+        self,
+        before: MatchRecord,
+        after: MatchRecord,
+        receipt: Receipt | None,
+        *,
+        cached: bool = False,
     ) -> MatchRecord | None:
         """None if another change came first."""
 
@@ -127,9 +137,14 @@ class Coordinator:
                 self.announce(successor)
             return self.announce(stored[0])
 
+        def update() -> Transaction[list[MatchRecord]]:
+            if cached:
+                yield from self.table.confirm(before)
+            return (yield from self.table.update(before, after, receipt, rematch))
+
         rematch = self.machine.successor(after) if after.next_match_id else None
         try:
-            return await self.commit(self.table.update(before, after, receipt, rematch), saved)
+            return await self.commit(update(), saved)
         except ConflictError:
             return None
 

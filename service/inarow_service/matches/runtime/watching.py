@@ -7,6 +7,8 @@ change.
 """
 
 import asyncio
+import math
+import time
 from collections.abc import AsyncGenerator
 
 from inarow_service.api.errors import shutting_down
@@ -15,8 +17,11 @@ from inarow_service.matches.domain.errors import CapacityError, VersionAheadErro
 from inarow_service.matches.domain.record import MatchRecord
 from inarow_service.matches.runtime.alarm import Alarm
 from inarow_service.matches.runtime.coordinator import Coordinator
+from inarow_service.matches.store.database import store_unavailable
 
 _CHANGES_A_READ = 16
+# For this long after losing the store, a watcher may know of changes that a failover has undone.
+_REWIND_SECONDS = 600
 
 
 class _WatchedMatch:
@@ -43,6 +48,7 @@ class WatchHub:
         self._heartbeat = heartbeat
         self._watched: dict[str, _WatchedMatch] = {}
         self._closing = False
+        self._store_lost_at = -math.inf
         self.watchers = 0
 
     def publish(self, match: MatchRecord) -> None:
@@ -59,12 +65,18 @@ class WatchHub:
             watched.version = version
             watched.wake()
 
-    def recheck(self, match_id: str | None = None) -> None:
-        """Makes the watchers of one match, or of all, ask the store."""
-        for key in self._watched if match_id is None else (match_id,):
-            if (watched := self._watched.get(key)) is not None:
-                watched.rechecks += 1
-                watched.wake()
+    def recheck(self, match_id: str) -> None:
+        """Makes the watchers of a match ask the store."""
+        if (watched := self._watched.get(match_id)) is not None:
+            watched.rechecks += 1
+            watched.wake()
+
+    def start_over(self) -> None:
+        """Ends every stream, since what it has sent may no longer be in the store."""
+        self._store_lost_at = time.monotonic()
+        for watched in self._watched.values():
+            watched.wake()
+        self._watched = {}
 
     def close(self) -> None:
         self._closing = True
@@ -87,6 +99,9 @@ class WatchHub:
         try:
             rechecks = watched.rechecks
             match = await self._coordinator.read(match_id)
+            may_be_undone = time.monotonic() - self._store_lost_at < _REWIND_SECONDS
+            if may_be_undone and after_version is not None and after_version >= match.version:
+                after_version = None
             seen = _starting_version(match, holder, after_version)
             watched.version = max(watched.version, match.version)
             if seen == match.version:
@@ -94,6 +109,8 @@ class WatchHub:
                 if match.is_final:
                     return
             while not self._closing:
+                if self._watched.get(match_id) is not watched:
+                    raise store_unavailable()
                 latest = watched.latest
                 if latest is not None and latest.version == seen + 1:
                     changes = [latest]
@@ -118,7 +135,7 @@ class WatchHub:
         finally:
             self.watchers -= 1
             watched.alarms.remove(alarm)
-            if not watched.alarms:
+            if not watched.alarms and self._watched.get(match_id) is watched:
                 del self._watched[match_id]
 
     async def _read_after(

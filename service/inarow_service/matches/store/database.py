@@ -6,9 +6,11 @@ Returning commits it, and raising rolls it back.
 """
 
 import asyncio
+import secrets
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import structlog
@@ -19,6 +21,9 @@ T = TypeVar("T")
 
 # The timekeeper asks far more often, so a longer silence means that this process was suspended.
 LONGEST_SILENCE_MS = 5000
+_PROBE_INTERVAL = 0.5
+# More than any change needs, since a nearly full disk still takes small ones.
+_PROBE_BYTES = 64 * 1024
 
 _log = structlog.get_logger()
 
@@ -41,6 +46,7 @@ class Dialect(NamedTuple):
     lock_free_rows: str = ""
     lock_queue: str | None = None
     lock_schema: str | None = None
+    may_rewind: bool = False  # a standby that takes over may lack the last commits
 
 
 class Listener(Protocol):
@@ -51,19 +57,24 @@ class Listener(Protocol):
     def ticket_removed(self, ticket_id: str) -> None: ...
 
     def notifications_lost(self) -> None:
-        """The connection broke, so any change may have gone unreported."""
+        """The connection broke, so any change may have gone unreported, or been undone."""
 
 
 class Database(ABC):
+    """Any failure marks it down. Only a trial write marks it up, since a full or read-only
+    database still answers reads."""
+
     dialect: Dialect
 
     def __init__(self) -> None:
         self.listener: Listener | None = None
-        # Since when it has answered without a break; None while it is down.
+        # Since when it has taken writes without a break; None while it is down.
         self.up_since: int | None = None
         self._answered_at = 0
         self._clock_offset = 0.0
         self._outage_logged = False
+        self._recovery: asyncio.Task[None] | None = None
+        self._closed = False
 
     @abstractmethod
     async def open(self) -> None:
@@ -73,28 +84,60 @@ class Database(ABC):
     def run(self, transaction: Transaction[T]) -> asyncio.Future[T]:
         """Starts a transaction, whose result comes once it is durable. Cancelling won't stop it."""
 
-    @abstractmethod
     async def close(self) -> None:
         """Finishes the transactions under way, and lets go of the database."""
+        self._closed = True
+        if self._recovery is not None:
+            self._recovery.cancel()
+            await asyncio.wait([self._recovery])
 
     def now(self) -> int:
         """Milliseconds since the epoch, by the database's clock, which all replicas share."""
         return int((time.time() + self._clock_offset) * 1000)
 
-    def _mark_up(self) -> None:
+    def _note_answer(self) -> None:
         now = self.now()
-        if self.up_since is None or now - self._answered_at > LONGEST_SILENCE_MS:
+        if self.up_since is not None and now - self._answered_at > LONGEST_SILENCE_MS:
             self.up_since = now
         self._answered_at = now
-        if self._outage_logged:
-            self._outage_logged = False
-            _log.info("match store is back")
 
     def _mark_down(self, cause: str) -> None:
         self.up_since = None
         if not self._outage_logged:
             self._outage_logged = True
             _log.warning("match store unavailable", cause=cause)
+        if not self._closed and (self._recovery is None or self._recovery.done()):
+            self._recovery = asyncio.create_task(self._recover())
+
+    async def _recover(self) -> None:
+        while self.up_since is None:
+            await asyncio.sleep(_PROBE_INTERVAL)
+            await self._try_writing()
+
+    async def _run_apart(self, transaction: Transaction[None]) -> None:
+        """Runs a transaction whose failure must cost no other."""
+        await self.run(transaction)
+
+    async def _try_writing(self) -> None:
+        # Two commits, or the row need never reach the disk. It is random so as not to compress.
+        with suppress(MatchError):
+            await self._run_apart(
+                _statement(
+                    "INSERT INTO inarow_changes VALUES ('probe', 0, ?) ON CONFLICT"
+                    " (match_id, version) DO UPDATE SET record = excluded.record",
+                    secrets.token_hex(_PROBE_BYTES // 2),
+                )
+            )
+            await self._run_apart(_statement("DELETE FROM inarow_changes WHERE match_id = 'probe'"))
+            if self.up_since is None:
+                self.up_since = self.now()
+            if self._outage_logged:
+                self._outage_logged = False
+                _log.info("match store is back")
+
+
+def _statement(sql: str, *parameters: object) -> Transaction[None]:
+    yield sql, parameters
 
 
 def store_unavailable() -> MatchError:

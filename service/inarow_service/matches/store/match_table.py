@@ -99,6 +99,16 @@ class MatchTable:
             return [after]
         return [after, (yield from self.insert(successor, ()))]
 
+    def confirm(self, cached: MatchRecord) -> Transaction[None]:
+        """After a failover, a version's number may have been given to another change."""
+        if self.dialect.may_rewind:
+            found = yield (
+                "SELECT 1 FROM inarow_changes WHERE match_id = ? AND version = ? AND record = ?",
+                (cached.id, cached.version, encode(cached)),
+            )
+            if not found.rows:
+                raise ConflictError
+
     def latest(self, match_id: str) -> Transaction[MatchRecord]:
         result = yield (
             "SELECT c.version, c.record FROM inarow_matches m JOIN inarow_changes c"

@@ -48,6 +48,7 @@ class PostgresDatabase(Database):
         lock_free_rows=" FOR UPDATE SKIP LOCKED",
         lock_queue=f"SELECT pg_advisory_xact_lock({_LOCK_SPACE}, 1)",
         lock_schema=f"SELECT pg_advisory_xact_lock({_LOCK_SPACE}, 2)",
+        may_rewind=True,
     )
 
     def __init__(self, url: str) -> None:
@@ -56,6 +57,8 @@ class PostgresDatabase(Database):
             "connect_timeout": int(TIMEOUT),
             "application_name": "inarow",
             **_parse_url(url),
+            # In a database made under LANG=C, the default would give every text back as bytes.
+            "client_encoding": "UTF8",
         }
         # The pool exists only while the listener is connected, so an outage fails calls at once,
         # and leaves no dead connections behind.
@@ -77,6 +80,7 @@ class PostgresDatabase(Database):
         return asyncio.shield(task)
 
     async def close(self) -> None:
+        await super().close()
         while self._running:
             await asyncio.wait(self._running)
         if self._supervisor is not None:
@@ -100,8 +104,7 @@ class PostgresDatabase(Database):
         except psycopg.Error as error:
             self._mark_down(self._describe(error))
             raise store_unavailable() from None
-        if pool is self._pool:
-            self._mark_up()
+        self._note_answer()
         return value
 
     async def _stay_connected(self, first_try: asyncio.Future[None]) -> None:
@@ -140,7 +143,7 @@ class PostgresDatabase(Database):
             await self._ping(connection)
             await pool.open()
             self._pool = pool
-            self._mark_up()
+            await self._try_writing()
             if not first_try.done():
                 first_try.set_result(None)
             while True:
@@ -155,11 +158,16 @@ class PostgresDatabase(Database):
             await pool.close()
 
     async def _ping(self, connection: AsyncConnection[Any]) -> None:
-        """Notices a silent break, and keeps `now` on the database's clock."""
+        """Notices a silent break or a turn to read-only, and sets `now` by the database."""
         asked = time.time()
         with _Watchdog(connection):
-            cursor = await connection.execute("SELECT extract(epoch FROM clock_timestamp())")
-            [(answer,)] = await cursor.fetchall()
+            cursor = await connection.execute(
+                "SELECT extract(epoch FROM clock_timestamp()),"
+                " current_setting('transaction_read_only')"
+            )
+            [(answer, read_only)] = await cursor.fetchall()
+        if read_only == "on":
+            self._mark_down("the database is read-only")
         # The true offset lies between these two. Move no further than that demands.
         least, most = float(answer) - time.time(), float(answer) - asked
         self._clock_offset = min(max(self._clock_offset, least), most)

@@ -57,6 +57,7 @@ class SqliteDatabase(Database):
         self._path = path
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="inarow-sqlite")
         self._connections: list[sqlite3.Connection] = []
+        self._files: dict[Path, tuple[int, int] | None] = {}
         self._waiting: list[_Job] = []
         self._writer: asyncio.Task[None] | None = None
 
@@ -67,6 +68,8 @@ class SqliteDatabase(Database):
             for pragma in _PRAGMAS:
                 self._connection.execute(f"PRAGMA {pragma}")
             [ending] = self._commit([migrate(self.dialect)])
+            real = self._path.resolve()
+            self._files = {file: _identity(file) for file in (real, Path(f"{real}-wal"))}
         except sqlite3.Error as error:
             raise StartupError(
                 f"--store: cannot use {self._path}: {error}. It must be a SQLite file, or a new "
@@ -74,7 +77,7 @@ class SqliteDatabase(Database):
             ) from None
         if ending.error is not None:
             raise ending.error
-        self._mark_up()
+        await self._try_writing()
 
     def run(self, transaction: Transaction[T]) -> asyncio.Future[T]:
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
@@ -84,6 +87,7 @@ class SqliteDatabase(Database):
         return future
 
     async def close(self) -> None:
+        await super().close()
         while self._writer is not None:
             await self._writer
         self._thread.shutdown()
@@ -112,18 +116,26 @@ class SqliteDatabase(Database):
                 f"--store: another server is using {self._path}. Replicas need PostgreSQL."
             ) from None
 
-    async def _write(self) -> None:
+    async def _run_apart(self, transaction: Transaction[None]) -> None:
+        [ending] = await self._run_batch([transaction])
+        if ending.error is not None:
+            raise ending.error
+
+    async def _run_batch(self, transactions: list[Transaction[Any]]) -> list[_Ending]:
         loop = asyncio.get_running_loop()
+        try:
+            endings = await loop.run_in_executor(self._thread, self._commit, transactions)
+        except sqlite3.Error as error:
+            self._mark_down(str(error))
+            return [_Ending(error=store_unavailable()) for _ in transactions]
+        self._note_answer()
+        return endings
+
+    async def _write(self) -> None:
         try:
             while self._waiting:
                 batch, self._waiting = self._waiting[:_MAX_BATCH], self._waiting[_MAX_BATCH:]
-                transactions = [job.transaction for job in batch]
-                try:
-                    endings = await loop.run_in_executor(self._thread, self._commit, transactions)
-                    self._mark_up()
-                except sqlite3.Error as error:
-                    self._mark_down(str(error))
-                    endings = [_Ending(error=store_unavailable()) for _ in batch]
+                endings = await self._run_batch([job.transaction for job in batch])
                 for job, ending in zip(batch, endings, strict=True):
                     if job.future.cancelled():
                         continue
@@ -145,6 +157,12 @@ class SqliteDatabase(Database):
             with suppress(sqlite3.Error):
                 self._connection.rollback()
             raise
+        # SQLite goes on writing to a file that has lost its name, and no restart would find it.
+        for file, identity in self._files.items():
+            if _identity(file) != identity:
+                raise sqlite3.OperationalError(
+                    f"{file} was deleted, moved or replaced. Put it back, or restart the server."
+                )
         return endings
 
     def _run_one(self, transaction: Transaction[Any], writes: list[Statement]) -> _Ending:
@@ -171,3 +189,11 @@ class SqliteDatabase(Database):
                 execute("SAVEPOINT shared")
                 writes.clear()
             return _Ending(error=error)
+
+
+def _identity(file: Path) -> tuple[int, int] | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

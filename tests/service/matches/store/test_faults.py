@@ -1,0 +1,170 @@
+"""Databases that still answer, but no longer keep what they are given."""
+
+import asyncio
+import re
+import sqlite3
+from contextlib import closing
+
+import psycopg
+import pytest
+from structlog.testing import capture_logs
+
+from inarow_service.api.errors import ServiceError
+from inarow_service.matches.store import database
+from tests.service.matches.players import (
+    PATIENCE,
+    Player,
+    friends,
+    local_api,
+    next_change,
+    refused,
+    seat_friends,
+    until,
+)
+from tests.service.matches.store.test_store import query
+
+OUTAGE = ["match store unavailable", "match store is back"]
+
+
+@pytest.fixture
+def log(monkeypatch):
+    monkeypatch.setattr(database, "_PROBE_INTERVAL", 0.01)
+    with capture_logs() as entries:
+        yield lambda: [entry["event"] for entry in entries]
+
+
+def is_up(api):
+    return api.metric("inarow_match_store_up") == 1
+
+
+async def stays_down_while_read(api, player):
+    for _ in range(10):
+        await player.look()
+        assert not is_up(api)
+        await asyncio.sleep(0.01)
+
+
+async def test_a_full_disk_is_one_outage(tmp_path, log):
+    async with local_api(str(tmp_path / "matches.db")) as api:
+        first, _ = await friends(api)
+        await api.service._database.run(query("PRAGMA max_page_count = 1"))
+        with refused("UNAVAILABLE", "STORE_UNAVAILABLE"):
+            while True:
+                await Player(api).create()
+        await stays_down_while_read(api, first)
+        await api.service._database.run(query("PRAGMA max_page_count = 10000"))
+        await until(lambda: is_up(api))
+    assert log() == OUTAGE
+
+
+@pytest.mark.external
+async def test_a_read_only_database_is_one_outage_even_if_nobody_writes(postgres, log):
+    def set_read_only(value):
+        with postgres.connect() as connection:
+            connection.execute(f"ALTER SYSTEM SET default_transaction_read_only = {value}")
+            connection.execute("SELECT pg_reload_conf()")
+
+    async with local_api(postgres.new_database()) as api:
+        first, _ = await friends(api)
+        try:
+            set_read_only("on")
+            await until(lambda: not is_up(api))
+            await stays_down_while_read(api, first)
+        finally:
+            set_read_only("off")
+        await until(lambda: is_up(api))
+    assert log() == OUTAGE
+
+
+@pytest.mark.parametrize("name", ["matches.db", "matches.db-wal"])
+@pytest.mark.parametrize("replaced", [False, True])
+async def test_nothing_is_acknowledged_while_a_file_is_gone(tmp_path, log, name, replaced):
+    async with local_api(str(tmp_path / "matches.db")) as api:
+        first, _ = await friends(api)
+        aside = (tmp_path / name).rename(tmp_path / "aside")
+        if replaced:
+            (tmp_path / name).touch()
+        with refused("UNAVAILABLE", "STORE_UNAVAILABLE"):
+            await first.move(4, ply=0, request_id="move")
+        assert not is_up(api)
+        aside.rename(tmp_path / name)
+        await until(lambda: is_up(api))
+        assert (await first.move(4, ply=0, request_id="move")).version == 3
+    assert log() == OUTAGE
+
+
+async def test_the_documented_backup_ends_while_moves_go_on(tmp_path, request):
+    manual = (request.config.rootpath / "docs" / "matches.md").read_text()
+    statement = re.search(r'sqlite3 matches.db "(.*?)"', manual)[1]
+
+    def back_up():
+        with closing(sqlite3.connect(tmp_path / "matches.db")) as connection:
+            connection.execute(statement.replace("copy.db", str(tmp_path / "copy.db")))
+
+    async with local_api(str(tmp_path / "matches.db")) as api:
+        first, _ = await friends(api)
+        await first.move(4)
+        copying = asyncio.create_task(asyncio.to_thread(back_up))
+        while not copying.done():
+            await Player(api).create()
+        await copying
+    async with local_api(str(tmp_path / "copy.db")) as first.api:
+        assert (await first.look()).state.position.moves == "4"
+
+
+@pytest.mark.external
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+async def test_the_databases_encoding_does_not_matter(postgres, encoding):
+    url = postgres.new_database(f"TEMPLATE template0 ENCODING '{encoding}' LOCALE 'C'")
+    async with local_api(url) as api:
+        first, _ = await friends(api)
+        assert (await first.move(4)).version == 3
+        one, another = await asyncio.gather(Player(api).find(), Player(api).find())
+        assert one.id == another.id
+
+
+def lose_the_last_change(url):
+    """Leaves the rows that a standby one commit behind would have, and tells nobody."""
+    with psycopg.connect(url) as connection:
+        connection.execute(
+            "SET session_replication_role = replica;"
+            "DELETE FROM inarow_changes WHERE version = (SELECT version FROM inarow_matches);"
+            "DELETE FROM inarow_receipts WHERE version = (SELECT version FROM inarow_matches);"
+            "UPDATE inarow_matches SET version = version - 1"
+        )
+
+
+@pytest.mark.external
+async def test_a_cached_match_never_overwrites_a_move_made_after_a_failover(postgres):
+    url = postgres.new_database()
+    async with local_api(url) as stale, local_api(url) as fresh:
+        first, second = await friends(stale)
+        await first.move(4)
+        lose_the_last_change(url)
+        first.api = fresh
+        await first.move(1)
+        assert (await second.move(7, ply=1)).state.position.moves == "1,7"
+
+
+@pytest.mark.external
+async def test_a_watcher_who_saw_a_lost_move_goes_on(postgres):
+    url = postgres.new_database()
+    async with local_api(url) as api:
+        first, second = await seat_friends(Player(api), Player(api))
+        await first.move(4)
+        async with second.watch() as stream:
+            seen = (await next_change(stream)).version
+            lose_the_last_change(url)
+            with postgres.stopped(), refused("UNAVAILABLE", "STORE_UNAVAILABLE"):
+                await next_change(stream)
+        async with asyncio.timeout(PATIENCE):
+            while True:
+                try:
+                    await second.look()
+                    break
+                except ServiceError:
+                    await asyncio.sleep(0.05)
+        async with second.watch(after_version=seen) as stream:
+            assert (await next_change(stream)).state.ply == 0
+            await first.move(1)
+            assert (await next_change(stream)).state.position.moves == "1"
