@@ -47,6 +47,8 @@ def h2load(
     protocol: str = "gRPC",
     in_flight: int = 1,
     rate: int | None = None,
+    connections: int = 1,
+    headers: dict[str, str] | None = None,
 ) -> Run:
     """h2load sees no gRPC status, so the caller checks the server's own count of successes."""
     if shutil.which("h2load") is None:
@@ -62,6 +64,10 @@ def h2load(
         data.write_bytes(body)
         pace = [f"--rps={rate}"] if rate else []
         command = ["h2load", f"-n{calls}", f"-m{in_flight}", f"-d{data}", f"--log-file={log}"]
+        command += [
+            f"-c{connections}",
+            *(f"-H{key}: {value}" for key, value in (headers or {}).items()),
+        ]
         subprocess.run([*command, *flags, *pace, url], check=True, stdout=subprocess.DEVNULL)
         rows = [list(map(int, line.split())) for line in log.read_text().splitlines()]
     if [status for _, status, _ in rows] != [200] * calls:

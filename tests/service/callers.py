@@ -16,6 +16,8 @@ from google.rpc import error_details_pb2, status_pb2
 from grpc_status import rpc_status
 
 from inarow.v1 import engine_pb2, match_pb2
+from inarow_service.api import call
+from inarow_service.transports.callers import PortCall
 from tests.servers import PATIENCE
 
 METHODS = {
@@ -56,17 +58,22 @@ class RefusedError(Exception):
         return cls(error["code"].upper(), error.get("message", ""), details, headers)
 
 
-class PlainCall:
+class PlainCall(PortCall):
     """For a handler that is called with no port between."""
 
-    def __init__(self, remaining=None):
-        self.remaining = remaining
+    def __init__(self, remaining=None, *, source="", peer="127.0.0.1:1", headers=None):
+        super().__init__()
+        self.caller = call.Caller(source)
+        self.remaining, self._peer, self._headers = remaining, peer, headers or {}
+
+    def peer(self):
+        return self._peer
 
     def time_remaining(self):
         return self.remaining
 
     def header(self, name):
-        return None
+        return self._headers.get(name)
 
 
 def path_of(method):
@@ -132,11 +139,12 @@ class GrpcCaller(Caller):
                 error.code().name, error.details(), status, trailers
             ) from None
 
-    def start(self, method, **fields):
+    def start(self, method, headers=None, **fields):
         """Gives an iterator of the responses that can be cancelled."""
         kind = GetMessageClass(METHODS[method].output_type)
         call = self.channel.unary_stream(path_of(method), response_deserializer=kind.FromString)
-        return call(self.encode(request_for(method, **fields)))
+        metadata = tuple((headers or {}).items())
+        return call(self.encode(request_for(method, **fields)), metadata=metadata)
 
     def close(self):
         self.channel.close()

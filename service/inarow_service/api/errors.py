@@ -10,6 +10,7 @@ from google.rpc import error_details_pb2
 from grpc import StatusCode
 
 from inarow_core import InputError
+from inarow_service.api.limits import MAX_GAMES
 from inarow_service.matches.domain import errors as match_errors
 
 DOMAIN = "inarow"
@@ -57,10 +58,28 @@ class ServiceError(Exception):
         return details
 
 
-class QueueFullError(ServiceError):
-    def __init__(self, queue: str, retry_after: float) -> None:
-        message = f"The {queue} queue is full. Try again in {retry_after * 1000:.0f} ms."
-        super().__init__(StatusCode.RESOURCE_EXHAUSTED, "QUEUE_FULL", message, None, retry_after)
+class NoRoomError(ServiceError):
+    """A limit is reached for now."""
+
+    def __init__(self, reason: str, sentence: str, retry_after: float) -> None:
+        message = f"{sentence} Try again in {retry_after * 1000:.0f} ms."
+        super().__init__(StatusCode.RESOURCE_EXHAUSTED, reason, message, None, retry_after)
+
+
+def queue_full(queue: str, retry_after: float) -> NoRoomError:
+    return NoRoomError("QUEUE_FULL", f"The {queue} queue is full.", retry_after)
+
+
+def caller_limit(limit: int, things: str, retry_after: float) -> NoRoomError:
+    return NoRoomError("CALLER_LIMIT", f"One caller may have {limit} {things}.", retry_after)
+
+
+def too_many_games() -> ServiceError:
+    return invalid_argument(
+        "games",
+        "TOO_MANY_GAMES",
+        f"one call takes at most {MAX_GAMES:,} games. Split them over several calls.",
+    )
 
 
 def invalid_argument(field: str, reason: str, sentence: str, **metadata: str) -> ServiceError:

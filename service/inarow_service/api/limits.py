@@ -1,5 +1,7 @@
-"""Limits that no flag changes. DescribeRules reports them."""
+"""Limits that no flag changes. DescribeRules reports those that a caller can meet in earnest."""
 
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 MAX_GAMES = 10_000
+# Values in a request, its games apart. The longest history has 1,200.
+MAX_FIELDS = 4096
 DEFAULT_TIME_LIMIT = 1.0

@@ -6,11 +6,15 @@ from contextlib import aclosing
 from typing import Generic, NamedTuple
 
 from inarow_core import Analysis, Choice, Engine, Level, Position, Review, Stop
+from inarow_service.api.call import Caller, Phase
 from inarow_service.engine.metrics import SearchMetrics, strength_label
+from inarow_service.engine.scheduling.places import Places
 from inarow_service.engine.scheduling.scheduler import Answer, Scheduler, Search
 from inarow_service.engine.streams import AnalysisStream
 
 _PLIES_PER_PHASE = 4
+# Analysis streams that may stay open for their readers, beyond the searches that may run or wait.
+UNREAD_STREAMS = 128
 
 
 class Timed(NamedTuple, Generic[Answer]):
@@ -22,24 +26,33 @@ class Timed(NamedTuple, Generic[Answer]):
 
 
 class Searches:
-    """Each method takes a checked request, and raises QueueFullError if it must be refused.
+    """Each method takes a checked request, and raises NoRoomError if it must be refused.
 
     A time limit includes the wait for a thread, and is clamped to `max_time_limit`.
     """
 
     def __init__(
-        self, engine: Engine, scheduler: Scheduler, metrics: SearchMetrics, max_time_limit: float
+        self,
+        engine: Engine,
+        scheduler: Scheduler,
+        metrics: SearchMetrics,
+        max_time_limit: float,
+        streams_per_caller: int | None = None,
     ) -> None:
         self._engine = engine
         self._scheduler = scheduler
         self._metrics = metrics
         self.max_time_limit = max_time_limit
         self.workers = scheduler.worker_count
+        streams = self.workers + scheduler.max_queue + UNREAD_STREAMS
+        self._streams = Places(streams, streams_per_caller, "TOO_MANY_STREAMS", "open analyses")
 
     async def best_move(
         self,
         position: Position,
         time_limit: float,
+        caller: Caller,
+        phases: list[Phase] | None = None,
         *,
         depth: int | None = None,
         level: Level | None = None,
@@ -52,35 +65,65 @@ class Searches:
 
         strength = strength_label(depth, level)
         kind = _kind(position, strength, depth, level)
-        search = Search(run, kind, min(time_limit, self.max_time_limit))
+        search = Search(run, kind, min(time_limit, self.max_time_limit), caller, phases)
         return await self._run(search, position, strength, may_inline=True)
 
+    async def evident_move(
+        self, position: Position, time_limit: float, caller: Caller
+    ) -> Choice | None:
+        """The perfect move, if a book or a short proof gives it without a worker."""
+
+        def run(time_limit: float, stop: Stop, trial: bool) -> Choice:
+            return self._engine.best_move(position, time_limit=time_limit, stop=stop)
+
+        strength = strength_label(None, Level.PERFECT)
+        search = Search(run, _kind(position, strength), time_limit, caller)
+        choice = await self._scheduler.glance(search)
+        if choice is None or choice.stats.timed_out:
+            return None
+        self._metrics.observe(position.rules, strength, choice.stats, search.elapsed, search.queued)
+        return choice
+
     async def analyze(
-        self, position: Position, time_limit: float, depth: int | None
+        self,
+        position: Position,
+        time_limit: float,
+        caller: Caller,
+        phases: list[Phase] | None,
+        depth: int | None,
     ) -> AsyncGenerator[Timed[Analysis]]:
-        stream = AnalysisStream()
+        stream = AnalysisStream(len(position.legal_moves))
 
         def run(time_limit: float, stop: Stop, trial: bool) -> Analysis:
             analyses = self._engine.analyze(position, depth=depth, time_limit=time_limit, stop=stop)
             return stream.fill(analyses, trial)
 
         kind = _kind(position, "analysis", depth)
-        search = Search(run, kind, min(time_limit, self.max_time_limit))
+        search = Search(run, kind, min(time_limit, self.max_time_limit), caller, phases)
+        place = self._streams.take(caller, lambda: searching.cancel())
         searching = asyncio.create_task(self._run(search, position, "analysis"))
         try:
             async with aclosing(stream.read(searching)) as analyses:
                 async for analysis in analyses:
+                    if place.lost:
+                        break
                     yield Timed(analysis, analysis.stats.elapsed, search.queued)
+            if place.lost:
+                raise self._streams.refusal()
             yield searching.result()
         finally:
+            self._streams.release(place)
             if not searching.cancel() and not searching.cancelled():
                 searching.exception()  # or asyncio logs a refusal whose caller has left
 
-    async def review(self, position: Position, time_limit: float) -> Timed[Review]:
+    async def review(
+        self, position: Position, time_limit: float, caller: Caller, phases: list[Phase] | None
+    ) -> Timed[Review]:
         def run(time_limit: float, stop: Stop, trial: bool) -> Review:
             return self._engine.review(position, time_limit=time_limit, stop=stop)
 
-        search = Search(run, _kind(position, "review"), min(time_limit, self.max_time_limit))
+        kind = _kind(position, "review")
+        search = Search(run, kind, min(time_limit, self.max_time_limit), caller, phases)
         return await self._run(search, position, "review")
 
     async def _run(

@@ -20,7 +20,7 @@ from inarow_service.api.conversion.requests import (
     seconds_from_proto,
 )
 from inarow_service.api.conversion.states import rules_to_proto, wire_enum, write_state
-from inarow_service.api.errors import ServiceError, invalid_argument
+from inarow_service.api.errors import ServiceError, invalid_argument, too_many_games
 from inarow_service.engine.scheduling.batches import Batches
 from inarow_service.engine.searches import Searches
 
@@ -86,14 +86,10 @@ class EngineService:
     async def judge_games(self, request: pb.JudgeGamesRequest, call: Call) -> pb.JudgeGamesResponse:
         resolved = rules_from_proto(request.rules)
         if len(request.games) > limits.MAX_GAMES:
-            raise invalid_argument(
-                "games",
-                "TOO_MANY_GAMES",
-                f"{len(request.games):,} games are more than the {limits.MAX_GAMES:,} that one call"
-                " takes. Split them over several calls.",
-            )
+            raise too_many_games()
         return await self._batches.run(
-            lambda: answers.verdicts_to_proto(inarow_core.judge_games(request.games[:], resolved))
+            call.caller,
+            lambda: answers.verdicts_to_proto(inarow_core.judge_games(request.games[:], resolved)),
         )
 
     async def best_move(self, request: pb.BestMoveRequest, call: Call) -> pb.BestMoveResponse:
@@ -104,7 +100,7 @@ class EngineService:
         time_limit = _time_limit(request, call)
         _require_ongoing(position)
         choice, elapsed, queued = await self._searches.best_move(
-            position, time_limit, depth=depth, level=level, seed=seed
+            position, time_limit, call.caller, call.phases, depth=depth, level=level, seed=seed
         )
         response = pb.BestMoveResponse()
         answers.write_choice(response, choice.move, choice.evaluation, choice.variation)
@@ -120,7 +116,8 @@ class EngineService:
         time_limit = _time_limit(request, call)
         _require_ongoing(position)
         threats = inarow_core.find_threats(position)
-        async with aclosing(self._searches.analyze(position, time_limit, depth)) as analyses:
+        analyses = self._searches.analyze(position, time_limit, call.caller, call.phases, depth)
+        async with aclosing(analyses):
             async for analysis, elapsed, queued in analyses:
                 response = pb.AnalyzeResponse(final=analysis.final)
                 for candidate in analysis.candidates:
@@ -137,7 +134,9 @@ class EngineService:
                 "NO_HISTORY",
                 f"a {form} has no moves to review. Send the game as moves or a history.",
             )
-        review, elapsed, queued = await self._searches.review(position, _time_limit(request, call))
+        review, elapsed, queued = await self._searches.review(
+            position, _time_limit(request, call), call.caller, call.phases
+        )
         response = pb.ReviewGameResponse()
         for move in review.moves:
             answers.write_review(response.reviews.add(), move)

@@ -9,14 +9,17 @@ from typing import Any
 from inarow_core import Analysis
 
 _MAX_UNREAD = 32
+# An analysis of a large board has hundreds of candidates, so fewer of those are kept.
+_MAX_UNREAD_CANDIDATES = 1024
 
 
 class AnalysisStream:
     """The search never waits for the reader: one that falls far behind misses the oldest."""
 
-    def __init__(self) -> None:
+    def __init__(self, moves: int) -> None:
+        room = min(_MAX_UNREAD, _MAX_UNREAD_CANDIDATES // moves)
         self._loop = asyncio.get_running_loop()
-        self._unread: deque[Analysis] = deque(maxlen=_MAX_UNREAD)
+        self._unread: deque[Analysis] = deque(maxlen=room)
         self._ready = asyncio.Event()
 
     def fill(self, analyses: Generator[Analysis, None, None], trial: bool) -> Analysis:
@@ -37,6 +40,8 @@ class AnalysisStream:
         while True:
             await self._ready.wait()
             self._ready.clear()
+            if filling.cancelled():
+                return
             if filling.done():
                 filling.result()  # a refused search must not show what its trial found
             while self._unread:

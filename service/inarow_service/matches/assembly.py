@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from prometheus_client import CollectorRegistry
 
+from inarow_service.engine.scheduling.places import Places
 from inarow_service.engine.searches import Searches
 from inarow_service.matches.auth.identity import Issuer
 from inarow_service.matches.domain.machine import MatchMachine
@@ -45,7 +46,10 @@ class _ReplicaListener:
 
 @asynccontextmanager
 async def open_match_service(
-    settings: MatchSettings, searches: Searches, registry: CollectorRegistry
+    settings: MatchSettings,
+    searches: Searches,
+    registry: CollectorRegistry,
+    streams_per_caller: int | None = None,
 ) -> AsyncIterator[MatchService]:
     """Opens the store, and runs the clocks and the AI for as long as the context lasts."""
     assert settings.store is not None
@@ -55,13 +59,17 @@ async def open_match_service(
     database = database_at(settings.store)
     metrics = MatchMetrics(registry)
     machine = MatchMachine(_ms(settings.invite_expiry), _ms(settings.abandon_after))
-    table = MatchTable(database.dialect, settings.max_open_matches)
+    table = MatchTable(database.dialect, settings.max_open_matches, settings.max_caller_matches)
     coordinator = Coordinator(database, table, machine, metrics)
-    hub = WatchHub(coordinator, settings.max_watchers, settings.watch_heartbeat)
-    move_time = _ms(settings.move_time)
-    lobby = Lobby(
-        coordinator, move_time, _ms(settings.ai_stand_in_after), settings.max_waiting_players
+    watchers = Places(
+        settings.max_watchers, streams_per_caller, "TOO_MANY_WATCHERS", "match streams"
     )
+    waiting = Places(
+        settings.max_waiting_players, streams_per_caller, "TOO_MANY_WAITING", "waiting players"
+    )
+    hub = WatchHub(coordinator, watchers, settings.watch_heartbeat)
+    move_time = _ms(settings.move_time)
+    lobby = Lobby(coordinator, move_time, _ms(settings.ai_stand_in_after), waiting)
     ai = AiPlayer(coordinator, searches, settings.ai_move_time)
     retention = {
         Status.FINISHED: _ms(settings.keep_finished),
@@ -73,8 +81,8 @@ async def open_match_service(
     coordinator.subscribers += [hub.publish, ai.consider, timekeeper.notice]
     database.listener = _ReplicaListener(coordinator, hub, lobby)
     metrics.store_up.set_function(lambda: database.up_since is not None)
-    metrics.watchers.set_function(lambda: hub.watchers)
-    metrics.waiting_players.set_function(lambda: lobby.waiting)
+    metrics.watchers.set_function(lambda: watchers.taken)
+    metrics.waiting_players.set_function(lambda: waiting.taken)
 
     async with AsyncExitStack() as stack:
         stack.push_async_callback(database.close)

@@ -86,7 +86,7 @@ class MatchService:
         else:
             match, meaning = self._match_with_friend(request.invite, rules, seat, holder)
         receipt = _opening_receipt(seat, request.request_id, f"{meaning} {rules_key(rules)}")
-        stored = await self._coordinator.create(match, receipt)
+        stored = await self._coordinator.create(match._replace(maker=call.caller), receipt)
         return self._answer(api.CreateMatchResponse(), stored, holder)
 
     async def join_match(self, request: api.JoinMatchRequest, call: Call) -> api.JoinMatchResponse:
@@ -105,7 +105,7 @@ class MatchService:
         rules = rules_from_proto(request.rules)
         level = enum_from_proto(Level, request.ai_level, "ai_level") or Level.NORMAL
         seat = await self._seat(holder, request.id_token, rated=request.rated)
-        wanted = Preferences(rules, request.rated, level if request.allow_ai else None)
+        wanted = Preferences(rules, request.rated, level if request.allow_ai else None, call.caller)
         meaning = f"find {request.rated:d} {wanted.stand_in or 0:d} {rules_key(rules)}"
         receipt = _opening_receipt(seat, request.request_id, meaning)
         stored = await self._lobby.find(seat, wanted, receipt)
@@ -126,7 +126,8 @@ class MatchService:
         if request.after_version < 0:
             raise invalid_argument("after_version", "BAD_VERSION", "must be 0 or more.")
         after_version = request.after_version if request.HasField("after_version") else None
-        async with aclosing(self._hub.watch(match_id, holder, after_version)) as changes:
+        changes = self._hub.watch(match_id, holder, after_version, call.caller)
+        async with aclosing(changes):
             async for stored in changes:
                 response = api.WatchMatchResponse()
                 now = self._database.now()

@@ -46,6 +46,9 @@ class MatchSettings(BaseModel):
     max_open_matches: int = Field(
         100_000, ge=1, description="Matches that may be waiting or in play, in the whole store."
     )
+    max_caller_matches: int | None = Field(
+        None, ge=1, description="Open matches that one caller may have made, in the whole store."
+    )
     max_watchers: int = Field(10_000, ge=1, description="Match streams on this server.")
     max_waiting_players: int = Field(
         1000, ge=1, description="Players who may wait for a random opponent on this server."

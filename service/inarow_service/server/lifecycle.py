@@ -27,6 +27,7 @@ from inarow_service.server.logs import configure_logging
 from inarow_service.server.settings import Settings
 from inarow_service.startup import StartupError
 from inarow_service.transports.addresses import TcpAddress
+from inarow_service.transports.callers import Callers
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.grpc_port import GrpcPort
 from inarow_service.transports.http_port import HttpPort
@@ -99,16 +100,20 @@ class _Server:
         tokens = BearerTokens(settings.token_file) if settings.token_file else None
         core = _open_engine(settings)
         metrics = SearchMetrics(self._registry)
-        scheduler = Scheduler(settings.workers, settings.queue_capacity, metrics)
+        scheduler = Scheduler(
+            settings.workers, settings.queue_capacity, metrics, settings.max_caller_searches
+        )
         self._parts.callback(scheduler.close)
         self._interrupts.append(scheduler.hurry)
-        batches = Batches()
+        batches = Batches(settings.max_caller_searches)
         self._parts.callback(batches.close)
-        searches = Searches(core, scheduler, metrics, settings.max_time_limit)
+        searches = Searches(
+            core, scheduler, metrics, settings.max_time_limit, settings.max_caller_streams
+        )
         engine = EngineService(searches, batches, matches_enabled=settings.store is not None)
         matches = await self._start_matches(searches)
         routes = routes_of(ENGINE_SERVICE, engine) + routes_of(MATCH_SERVICE, matches)
-        return Dispatcher(routes, tokens, batches, self._registry)
+        return Dispatcher(routes, Callers(tokens, settings.trusted_proxy), batches, self._registry)
 
     async def _start_matches(self, searches: Searches) -> object:
         if self._settings.store is None:
@@ -116,7 +121,9 @@ class _Server:
         from inarow_service.matches.assembly import open_match_service
 
         matches = await self._parts.enter_async_context(
-            open_match_service(self._settings, searches, self._registry)
+            open_match_service(
+                self._settings, searches, self._registry, self._settings.max_caller_streams
+            )
         )
         self._interrupts.insert(0, matches.begin_shutdown)
         return matches

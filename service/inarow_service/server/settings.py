@@ -1,5 +1,6 @@
 """The flags of `inarow serve`. A field `a_b` is the flag --a-b and the variable INAROW_A_B."""
 
+import ipaddress
 import re
 from typing import Annotated, Literal, Self
 
@@ -24,6 +25,18 @@ GrpcAddress = Annotated[
 ]
 OptionalAddress = Annotated[
     TcpAddress | None, NoDecode, PlainValidator(addresses.parse_optional_address)
+]
+
+
+def _parse_network(text: str) -> ipaddress.IPv4Network | ipaddress.IPv6Network:
+    try:
+        return ipaddress.ip_network(text, strict=False)
+    except ValueError:
+        raise ValueError("write an address or a network, such as 10.0.0.0/8") from None
+
+
+ProxyNetwork = Annotated[
+    ipaddress.IPv4Network | ipaddress.IPv6Network, PlainValidator(_parse_network)
 ]
 
 
@@ -88,6 +101,18 @@ class SearchSettings(BaseModel):
         return _QUEUE_PER_WORKER * self.workers if self.max_queue is None else self.max_queue
 
 
+class CallerSettings(BaseModel):
+    trusted_proxy: Annotated[list[ProxyNetwork], NoDecode] = Field(
+        [], description="An address or network whose X-Forwarded-For is believed. Repeatable."
+    )
+    max_caller_searches: int | None = Field(
+        None, ge=1, description="Long searches, and batches, that one caller may have at once."
+    )
+    max_caller_streams: int | None = Field(
+        None, ge=1, description="Analyses, match streams and waits of one caller; each kind apart."
+    )
+
+
 class SecuritySettings(BaseModel):
     tls_cert: FilePath | None = Field(
         None, description="Serve both API ports over TLS, with this PEM certificate chain."
@@ -136,6 +161,7 @@ class LifecycleSettings(BaseModel):
 FLAG_GROUPS: dict[str, type[BaseModel]] = {
     "Ports": ListenSettings,
     "Search": SearchSettings,
+    "Callers": CallerSettings,
     "Security": SecuritySettings,
     "Lifecycle": LifecycleSettings,
     "Matches": MatchSettings,
@@ -143,7 +169,13 @@ FLAG_GROUPS: dict[str, type[BaseModel]] = {
 
 
 class Settings(
-    BaseSettings, ListenSettings, SearchSettings, SecuritySettings, LifecycleSettings, MatchSettings
+    BaseSettings,
+    ListenSettings,
+    SearchSettings,
+    CallerSettings,
+    SecuritySettings,
+    LifecycleSettings,
+    MatchSettings,
 ):
     """Flags win over variables. Unknown variables are ignored, since Kubernetes injects some."""
 
@@ -155,7 +187,7 @@ class Settings(
         hide_input_in_errors=True,
     )
 
-    @field_validator("cors_origin", "book", mode="before")
+    @field_validator("cors_origin", "book", "trusted_proxy", mode="before")
     @classmethod
     def _split_variable(cls, value: object) -> object:
         if isinstance(value, str):

@@ -1,22 +1,28 @@
-"""What every call goes through on either port: the token, decoding, errors and counting."""
+"""What every call goes through on either port: its caller, its turn, decoding and errors."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 from functools import partial
+from time import monotonic
+from typing import TypeAlias
 
+from google.protobuf.message import Message
 from grpc import StatusCode
 from prometheus_client import CollectorRegistry, Counter
 
-from inarow_service.api.call import Call
 from inarow_service.api.errors import ServiceError, shutting_down, to_service_error
 from inarow_service.engine.scheduling.batches import Batches
+from inarow_service.engine.scheduling.turns import Turns
+from inarow_service.transports.callers import Callers, PortCall
 from inarow_service.transports.encodings import Encoding
 from inarow_service.transports.routes import Route
-from inarow_service.transports.security import BearerTokens
 
 # A client gives up at its own deadline, a moment before the server's copy of it.
 _DEADLINE_SLACK = 0.02
+
+# Told of each call that has ended: its status, and its start and end by `time.monotonic`.
+Observer: TypeAlias = Callable[[Route, PortCall, StatusCode, float, float], None]
 
 
 class Dispatcher:
@@ -25,13 +31,16 @@ class Dispatcher:
     def __init__(
         self,
         routes: list[Route],
-        tokens: BearerTokens | None,
+        callers: Callers,
         batches: Batches,
         registry: CollectorRegistry,
+        observers: Sequence[Observer] = (),
     ) -> None:
         self.routes = routes
-        self._tokens = tokens
+        self._callers = callers
         self._batches = batches
+        self._observers = observers
+        self._turns = Turns()
         self._calls = Counter(
             "inarow_calls", "Ended calls on both API ports.", ("method", "code"), registry=registry
         )
@@ -39,45 +48,59 @@ class Dispatcher:
         self._open_calls = 0
         self._drained: asyncio.Event | None = None
 
-    async def unary(self, route: Route, data: bytes, encoding: Encoding, call: Call) -> bytes:
-        self._open_calls += 1
+    async def unary(self, route: Route, data: bytes, encoding: Encoding, call: PortCall) -> bytes:
+        started, code = self._open(call), None
         try:
-            self._admit(call)
+            if self._admit(call):
+                await self._turns.wait(call.caller, len(data))
             if len(data) <= encoding.bulky_bytes:
-                request = encoding.decode(data, route.request_type)
-                reply = encoding.encode(await route.handler(request, call))
-            else:
-                reply = await self._bulky_unary(route, data, encoding, call)
+                request = _read(route, data, encoding)
+                return encoding.encode(await route.handler(request, call))
+            response = await route.handler(
+                await self._read_bulky(route, data, encoding, call), call
+            )
+            encode = partial(encoding.encode, response)
+            return await self._batches.run(call.caller, encode, admitted=True)
         except Exception as error:
-            raise self._failed(route, error) from None
+            code = (failure := _failure_of(error, route)).code
         except asyncio.CancelledError:
-            self._abandoned(route, call)
+            code = _abandoned(call)
             raise
         finally:
-            self._close_call()
-        self._successes[route].inc()
-        return reply
+            self._close(route, call, code, started)
+        try:
+            raise failure
+        finally:
+            del failure  # or its traceback would hold this frame, and this frame it
 
     async def stream(
-        self, route: Route, data: bytes, encoding: Encoding, call: Call
+        self, route: Route, data: bytes, encoding: Encoding, call: PortCall
     ) -> AsyncGenerator[bytes]:
-        self._open_calls += 1
+        started, code = self._open(call), None
         try:
-            self._admit(call)
-            decode = partial(encoding.decode, data, route.request_type)
-            bulky = len(data) > encoding.bulky_bytes
-            request = await self._batches.run(decode) if bulky else decode()
+            if self._admit(call):
+                await self._turns.wait(call.caller, len(data))
+            if len(data) <= encoding.bulky_bytes:
+                request = _read(route, data, encoding)
+            else:
+                request = await self._read_bulky(route, data, encoding, call)
             async with aclosing(route.handler(request, call)) as responses:
                 async for response in responses:
-                    yield encoding.encode(response)
+                    reply = encoding.encode(response)
+                    del response  # a slow reader would keep it alive
+                    yield reply
+            return
         except Exception as error:
-            raise self._failed(route, error) from None
+            code = (failure := _failure_of(error, route)).code
         except (asyncio.CancelledError, GeneratorExit):
-            self._abandoned(route, call)
+            code = _abandoned(call)
             raise
         finally:
-            self._close_call()
-        self._successes[route].inc()
+            self._close(route, call, code, started)
+        try:
+            raise failure
+        finally:
+            del failure
 
     def refuse_new_calls(self) -> asyncio.Event:
         """Returns an event that is set once the calls already accepted have ended."""
@@ -86,31 +109,56 @@ class Dispatcher:
             self._drained.set()
         return self._drained
 
-    async def _bulky_unary(
-        self, route: Route, data: bytes, encoding: Encoding, call: Call
-    ) -> bytes:
-        request = await self._batches.run(partial(encoding.decode, data, route.request_type))
-        response = await route.handler(request, call)
-        return await self._batches.run(partial(encoding.encode, response), admitted=True)
+    async def _read_bulky(
+        self, route: Route, data: bytes, encoding: Encoding, call: PortCall
+    ) -> Message:
+        encoding.check(data, route.request_type.DESCRIPTOR)
+        decode = partial(encoding.decode, data, route.request_type)
+        return await self._batches.run(call.caller, decode)
 
-    def _admit(self, call: Call) -> None:
-        if self._tokens is not None:
-            self._tokens.check(call.header("authorization"))
+    def _open(self, call: PortCall) -> float:
+        self._open_calls += 1
+        if not self._observers:
+            return 0.0
+        call.phases = []
+        return monotonic()
+
+    def _admit(self, call: PortCall) -> bool:
+        """Whether the call must wait for its turn."""
+        call.caller = self._callers.identify(call)
         if self._drained is not None:
             raise shutting_down()
+        return self._turns.must_wait(call.caller)
 
-    def _close_call(self) -> None:
+    def _close(self, route: Route, call: PortCall, code: StatusCode | None, started: float) -> None:
+        """`code` is None for a success."""
         self._open_calls -= 1
         if self._drained is not None and not self._open_calls:
             self._drained.set()
+        if code is None:
+            self._successes[route].inc()
+        else:
+            self._calls.labels(route.method, code.name).inc()
+        for observer in self._observers:
+            observer(route, call, code or StatusCode.OK, started, monotonic())
 
-    def _failed(self, route: Route, error: Exception) -> ServiceError:
-        failure = to_service_error(error, route.method)
-        self._calls.labels(route.method, failure.code.name).inc()
-        return failure
 
-    def _abandoned(self, route: Route, call: Call) -> None:
-        remaining = call.time_remaining()
-        expired = remaining is not None and remaining <= _DEADLINE_SLACK
-        code = StatusCode.DEADLINE_EXCEEDED if expired else StatusCode.CANCELLED
-        self._calls.labels(route.method, code.name).inc()
+def _read(route: Route, data: bytes, encoding: Encoding) -> Message:
+    encoding.check(data, route.request_type.DESCRIPTOR)
+    return encoding.decode(data, route.request_type)
+
+
+def _failure_of(error: Exception, route: Route) -> ServiceError:
+    """An error with no traceback. Tracebacks hold the request, often in a cycle, which would keep
+    megabytes alive for each refusal until the collector next ran."""
+    failure = to_service_error(error, route.method)
+    link: BaseException | None = error
+    while link is not None:
+        link.__traceback__, link.__context__, link = None, None, link.__context__
+    return failure
+
+
+def _abandoned(call: PortCall) -> StatusCode:
+    remaining = call.time_remaining()
+    expired = remaining is not None and remaining <= _DEADLINE_SLACK
+    return StatusCode.DEADLINE_EXCEEDED if expired else StatusCode.CANCELLED

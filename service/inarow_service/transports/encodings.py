@@ -13,11 +13,9 @@ from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
 from inarow_service.api.errors import ServiceError, invalid_argument
-from inarow_service.api.limits import MAX_GAMES
+from inarow_service.transports.census import check_binary, check_json
 
 _QUOTED = 40
-# No request has a use for a longer list. One a little too long gets its own call's error.
-_MAX_LIST = 2 * MAX_GAMES
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +23,7 @@ class Encoding:
     """A request above `bulky_bytes` is read, and its response written, off the event loop."""
 
     name: str
+    check: Callable[[bytes, Any], None]
     decode: Callable[[bytes, type[Message]], Message]
     encode: Callable[[Message], bytes]
     bulky_bytes: float
@@ -61,8 +60,8 @@ def _to_json(message: Message) -> bytes:
     return _ENCODER.encode(document).encode()
 
 
-BINARY = Encoding("proto", _from_binary, _to_binary, bulky_bytes=float("inf"))
-JSON = Encoding("json", _from_json, _to_json, bulky_bytes=16 * 1024)
+BINARY = Encoding("proto", check_binary, _from_binary, _to_binary, bulky_bytes=float("inf"))
+JSON = Encoding("json", check_json, _from_json, _to_json, bulky_bytes=16 * 1024)
 
 
 def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -96,8 +95,8 @@ def _check_object(document: object, descriptor: Descriptor, path: str) -> None:
             raise _malformed(place, f"cannot be set together with {given[slot]}. Keep one.")
         if not field.is_repeated:
             _check_value(value, field, place)
-        elif not isinstance(value, list) or len(value) > _MAX_LIST:
-            raise _malformed(place, f"must be a JSON array, of at most {MAX_GAMES:,} items.")
+        elif not isinstance(value, list):
+            raise _malformed(place, "must be a JSON array.")
         else:
             for item in value:
                 _check_value(item, field, place)

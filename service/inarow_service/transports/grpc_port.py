@@ -1,6 +1,7 @@
 """The gRPC port: the API, health checks and reflection."""
 
 import asyncio
+import logging
 from contextlib import aclosing
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from grpc_reflection.v1alpha import reflection
 from inarow_service.api.errors import ServiceError
 from inarow_service.api.limits import MAX_MESSAGE_BYTES
 from inarow_service.transports.addresses import TcpAddress, UnixAddress
+from inarow_service.transports.callers import PortCall
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.encodings import BINARY
 from inarow_service.transports.routes import Route
@@ -43,6 +45,7 @@ _OPTIONS = [
     # Find dead peers, so that their searches and streams end.
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.keepalive_timeout_ms", 20_000),
+    ("grpc.http2.ping_timeout_ms", 20_000),  # the one that a keepalive goes by
     ("grpc.http2.max_pings_without_data", 0),
     # Clients may ping every 10 s, the most that gRPC's Go and Java libraries will, even when idle.
     ("grpc.keepalive_permit_without_calls", 1),
@@ -50,20 +53,26 @@ _OPTIONS = [
 ]
 
 
-class GrpcCall:
-    __slots__ = ("_context",)
+class GrpcCall(PortCall):
+    __slots__ = ("_context", "_metadata")
 
     def __init__(self, context: Context) -> None:
+        super().__init__()
         self._context = context
+        self._metadata = context.invocation_metadata() or ()
 
     def time_remaining(self) -> float | None:
         return self._context.time_remaining()
 
     def header(self, name: str) -> str | None:
-        for key, value in self._context.invocation_metadata() or ():
+        found = None
+        for key, value in self._metadata:
             if key == name and isinstance(value, str):
-                return value
-        return None
+                found = value if found is None else f"{found},{value}"
+        return found
+
+    def peer(self) -> str:
+        return self._context.peer()
 
 
 class GrpcPort:
@@ -74,6 +83,7 @@ class GrpcPort:
         if max_connection_age:
             # No grace period is set, so a call that outlives its connection's age is never cut.
             options.append(("grpc.max_connection_age_ms", max_connection_age * 1000))
+        logging.getLogger("grpc._cython.cygrpc").addFilter(_is_not_about_a_lost_peer)
         self._server = grpc.aio.server(options=options)
         self._sending: set[asyncio.Task[Any]] = set()
         self._socket_file: Path | None = None
@@ -132,28 +142,42 @@ class GrpcPort:
         await asyncio.sleep(_LINGER_SECONDS)
 
 
+def _is_not_about_a_lost_peer(record: logging.LogRecord) -> bool:
+    """gRPC logs a traceback for each write to a caller who has left, so any could fill the log."""
+    error = record.exc_info[1] if record.exc_info else None
+    return type(error).__name__ != "ExecuteBatchError"
+
+
 def _handler(
     dispatcher: Dispatcher, route: Route, sending: set[asyncio.Task[Any]]
 ) -> "grpc.RpcMethodHandler[Any, Any]":
+    # gRPC keeps the exception that ends a call in a cycle, and with it these frames. So they let
+    # go of the request, and of the error that holds it, before they abort.
     async def unary(data: bytes, context: Context) -> bytes:
         try:
             reply = await dispatcher.unary(route, data, BINARY, GrpcCall(context))
         except ServiceError as error:
-            await _abort(context, error)
-        # gRPC sends the reply from this same task.
-        if len(reply) > _LARGE_REPLY_BYTES and (task := asyncio.current_task()):
-            sending.add(task)
-            task.add_done_callback(sending.discard)
-        return reply
+            failure = error.with_traceback(None)
+        else:
+            # gRPC sends the reply from this same task.
+            if len(reply) > _LARGE_REPLY_BYTES and (task := asyncio.current_task()):
+                sending.add(task)
+                task.add_done_callback(sending.discard)
+            return reply
+        del data
+        await _abort(context, failure)
 
     async def stream(data: bytes, context: Context) -> None:
         try:
             replies = dispatcher.stream(route, data, BINARY, GrpcCall(context))
+            del data
             async with aclosing(replies):
                 async for reply in replies:
                     await context.write(reply)
+            return
         except ServiceError as error:
-            await _abort(context, error)
+            failure = error.with_traceback(None)
+        await _abort(context, failure)
 
     if route.streams:
         return grpc.unary_stream_rpc_method_handler(stream)

@@ -58,7 +58,8 @@ class BearerTokens:
         # Comparing digests takes a time that tells nothing about the tokens.
         self._digests = {hashlib.sha256(token).digest() for token in tokens}
 
-    def check(self, authorization: str | None) -> None:
+    def check(self, authorization: str | None) -> str:
+        """Returns a name for the token that does not give it away."""
         scheme, _, token = (authorization or "").partition(" ")
         if scheme.lower() != "bearer":
             raise ServiceError(
@@ -66,12 +67,14 @@ class BearerTokens:
                 "TOKEN_MISSING",
                 'This server wants a token. Send the header "authorization: Bearer TOKEN".',
             )
-        if hashlib.sha256(token.strip().encode(errors="replace")).digest() not in self._digests:
+        digest = hashlib.sha256(token.strip().encode(errors="replace")).digest()
+        if digest not in self._digests:
             raise ServiceError(
                 grpc.StatusCode.UNAUTHENTICATED,
                 "TOKEN_INVALID",
                 "The bearer token is not one of this server's. Ask its operator for one.",
             )
+        return digest[:8].hex()
 
 
 def _read(path: Path, flag: str) -> bytes:

@@ -20,6 +20,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from inarow_service.api.errors import ServiceError
 from inarow_service.api.limits import MAX_MESSAGE_BYTES
+from inarow_service.transports.callers import PortCall
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.encodings import BINARY, JSON, Encoding
 from inarow_service.transports.http_port import respond
@@ -42,10 +43,11 @@ _STATUS_HEADERS = (
 )
 
 
-class WebCall:
+class WebCall(PortCall):
     __slots__ = ("_context",)
 
     def __init__(self, context: Context) -> None:
+        super().__init__()
         self._context = context
 
     def time_remaining(self) -> float | None:
@@ -53,7 +55,10 @@ class WebCall:
         return None if milliseconds is None else milliseconds / 1000
 
     def header(self, name: str) -> str | None:
-        return self._context.request_headers.get(name)
+        return ",".join(self._context.request_headers.getall(name)) or None
+
+    def peer(self) -> str:
+        return self._context.client_address or ""
 
 
 def web_application(dispatcher: Dispatcher, cors_origins: list[str]) -> ASGIApp:

@@ -36,9 +36,14 @@ class LeftmostEngine:
         self.may_answer.set()
         self.refusals = []
         self.requests = []
+        self.sources = []
 
-    async def best_move(self, position, time_limit, *, level):
+    async def evident_move(self, position, time_limit, caller):
+        return None
+
+    async def best_move(self, position, time_limit, caller, *, level):
         self.requests.append((level, time_limit))
+        self.sources.append(caller.source)
         if self.refusals:
             raise self.refusals.pop()
         await self.may_answer.wait()
@@ -46,17 +51,21 @@ class LeftmostEngine:
 
 
 class LocalApi:
-    def __init__(self, service, engine, registry):
+    def __init__(self, service, engine, registry, source=""):
         self.service, self.engine, self.registry = service, engine, registry
+        self._call = PlainCall(source=source)
+
+    def called_by(self, source):
+        return LocalApi(self.service, self.engine, self.registry, source)
 
     async def call(self, method, **fields):
         handler = getattr(self.service, re.sub(r"\B([A-Z])", r"_\1", method).lower())
         request = getattr(match_pb2, f"{method}Request")(**fields)
         with _as_service_error():
-            return await asyncio.wait_for(handler(request, PlainCall()), PATIENCE)
+            return await asyncio.wait_for(handler(request, self._call), PATIENCE)
 
     def stream(self, **fields):
-        return self.service.watch_match(match_pb2.WatchMatchRequest(**fields), PlainCall())
+        return self.service.watch_match(match_pb2.WatchMatchRequest(**fields), self._call)
 
     def metric(self, name, **labels):
         return self.registry.get_sample_value(name, labels)
@@ -65,12 +74,15 @@ class LocalApi:
 class GrpcApi:
     def __init__(self, channel):
         self.channel = channel
+        self.metadata = ()
         self._stub = match_pb2_grpc.MatchServiceStub(channel)
 
     async def call(self, method, **fields):
         request = getattr(match_pb2, f"{method}Request")(**fields)
         with _as_service_error():
-            return await getattr(self._stub, method)(request, timeout=PATIENCE)
+            return await getattr(self._stub, method)(
+                request, timeout=PATIENCE, metadata=self.metadata
+            )
 
     async def stream(self, **fields):
         call = self._stub.WatchMatch(match_pb2.WatchMatchRequest(**fields))

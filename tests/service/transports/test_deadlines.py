@@ -9,6 +9,7 @@ from prometheus_client import CollectorRegistry
 
 from inarow.v1 import engine_pb2
 from inarow_service.transports.addresses import TcpAddress
+from inarow_service.transports.callers import Callers
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.grpc_port import GrpcPort
 from inarow_service.transports.http_port import HttpPort
@@ -31,7 +32,7 @@ async def test_the_handler_sees_the_time_that_the_caller_has_left(protocol):
     route = Route(
         "inarow.v1.EngineService", "GetState", False, engine_pb2.GetStateRequest, get_state
     )
-    dispatcher = Dispatcher([route], None, None, CollectorRegistry())
+    dispatcher = Dispatcher([route], Callers(), None, CollectorRegistry())
     free_port = TcpAddress("127.0.0.1", 0)
     grpc_port = GrpcPort(dispatcher, 0, 1)
     with free_port.listen() as listener:

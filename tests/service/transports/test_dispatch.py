@@ -8,6 +8,7 @@ from structlog.testing import capture_logs
 from inarow.v1 import engine_pb2
 from inarow_service.api.errors import ServiceError
 from inarow_service.engine.scheduling.batches import Batches
+from inarow_service.transports.callers import Callers
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.encodings import JSON
 from inarow_service.transports.routes import Route
@@ -20,7 +21,7 @@ def serve():
 
     def dispatcher_for(handler):
         route = Route("Engine", "GetState", False, engine_pb2.GetStateRequest, handler)
-        dispatcher = Dispatcher([route], None, batches, CollectorRegistry())
+        dispatcher = Dispatcher([route], Callers(), batches, CollectorRegistry())
         return dispatcher, lambda body: dispatcher.unary(route, body, JSON, PlainCall())
 
     yield dispatcher_for

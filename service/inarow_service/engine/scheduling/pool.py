@@ -1,17 +1,21 @@
-"""A few threads behind a bounded queue.
+"""A few threads behind a bounded queue, which callers share evenly.
 
 A ThreadPoolExecutor will not do: its queue has no bound, keeps cancelled work until a thread
-reaches it, and lets nothing go to the front.
+reaches it, and knows no order but that of arrival.
 """
 
 import asyncio
 import os
 import sys
 import threading
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from queue import SimpleQueue
+from time import monotonic
 from typing import Any, Generic, TypeVar
+
+from inarow_service.api.call import Caller
+from inarow_service.engine.scheduling.fair_queue import FairQueue
 
 Result = TypeVar("Result")
 
@@ -19,70 +23,77 @@ Result = TypeVar("Result")
 class Job(Generic[Result]):
     """Work for a pool. `done` belongs to the event loop that made the job."""
 
-    __slots__ = ("done", "work")
+    __slots__ = ("caller", "done", "work")
 
-    def __init__(self, work: Callable[[], Result]) -> None:
+    def __init__(self, caller: Caller, work: Callable[[], Result]) -> None:
+        self.caller = caller
         self.work = work
         self.done: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
 
 
-class Pool:
-    """Only the event loop submits and withdraws. A thread is busy until its work has returned."""
+class ShedError(Exception):
+    """The queue was full, and this job was the newest of the caller with the most waiting."""
 
-    def __init__(self, name: str, threads: int, backlog: int, *, niceness: int = 0) -> None:
-        self.busy = 0
+
+class Pool:
+    """Only the event loop submits and withdraws. A thread is busy until its work has returned.
+
+    `guests` more threads run only what FairQueue.pop allows them.
+    """
+
+    def __init__(self, name: str, threads: int, *, guests: int = 0, niceness: int = 0) -> None:
+        self._places, self._guests = threads, guests
         self._niceness = niceness
-        self._room = threads + backlog
-        self._urgent: deque[Job[Any]] = deque()
-        self._jobs: deque[Job[Any]] = deque()
-        self._changed = threading.Condition(threading.Lock())
-        self._closed = False
+        self._queue = FairQueue[Job[Any]]()
+        self._lock = threading.Lock()
+        self._started = SimpleQueue[Job[Any] | None]()
         self._threads = [
             threading.Thread(target=self._serve, name=f"{name}-{number}", daemon=True)
-            for number in range(threads)
+            for number in range(threads + guests)
         ]
         for thread in self._threads:
             thread.start()
 
     @property
+    def busy(self) -> int:
+        """Without the guests."""
+        return min(self._queue.running, self._places)
+
+    @property
     def waiting(self) -> int:
-        """Jobs that no thread is free for."""
-        return max(0, self._load() - len(self._threads))
+        return self._queue.waiting
 
     @property
     def has_free_thread(self) -> bool:
-        return self._load() < len(self._threads)
+        return self._queue.running < self._places
 
-    @property
-    def has_room(self) -> bool:
-        return self._load() < self._room
+    def held_by(self, caller: Caller) -> int:
+        with self._lock:
+            return self._queue.held_by(caller)
 
-    def submit(self, job: Job[Any], *, urgent: bool = False) -> None:
-        """The caller checks `has_room`, unless the job was already admitted elsewhere."""
-        with self._changed:
-            (self._urgent if urgent else self._jobs).append(job)
-            self._changed.notify()
+    def submit(self, job: Job[Any], backlog: float, *, urgent: bool = False) -> None:
+        """If more than `backlog` jobs would wait, one of them ends with ShedError."""
+        with self._lock:
+            self._queue.push(job, urgent=urgent)
+            self._start_jobs()
+            if self._queue.waiting > backlog:
+                _settle(self._queue.shed(job.caller).done, None, ShedError())
 
     def withdraw(self, job: Job[Any]) -> bool:
         """Takes a job out of the queue. False if it is not there, as when a thread has it."""
-        with self._changed:
-            for queue in (self._urgent, self._jobs):
-                if job in queue:
-                    queue.remove(job)
-                    return True
-            return False
+        with self._lock:
+            return self._queue.remove(job)
 
     def close(self) -> None:
-        """Finishes the queued work, and waits for the threads to end."""
-        with self._changed:
-            self._closed = True
-            self._changed.notify_all()
+        """Finishes the work that has started, and waits for the threads to end."""
+        for _ in self._threads:
+            self._started.put(None)
         for thread in self._threads:
             thread.join()
 
-    def _load(self) -> int:
-        with self._changed:
-            return self.busy + len(self._urgent) + len(self._jobs)
+    def _start_jobs(self) -> None:
+        while (job := self._queue.pop(self._places, self._guests)) is not None:
+            self._started.put(job)
 
     def _serve(self) -> None:
         # Only on Linux is niceness a thread's own. A sandbox may forbid changing it.
@@ -93,20 +104,17 @@ class Pool:
             pass
 
     def _serve_one(self) -> bool:
-        with self._changed:
-            self._changed.wait_for(lambda: self._urgent or self._jobs or self._closed)
-            if not (queue := self._urgent or self._jobs):
-                return False
-            job = queue.popleft()
-            self.busy += 1
-        result, failure = None, None
+        if (job := self._started.get()) is None:
+            return False
+        result, failure, started = None, None, monotonic()
         try:
             result = job.work()
         except Exception as error:
             failure = error
         # The thread counts as free before its caller hears, so the caller's next job finds room.
-        with self._changed:
-            self.busy -= 1
+        with self._lock:
+            self._queue.finish(job, monotonic() - started)
+            self._start_jobs()
         job.done.get_loop().call_soon_threadsafe(_settle, job.done, result, failure)
         return True
 

@@ -4,7 +4,7 @@ There are three places, tried in this order:
 
     the event loop     kinds of search that cost less than a hop to a thread does
     the spare thread   short kinds, while every worker is busy
-    the workers        everything else, behind the bounded queue
+    the workers        everything else, behind the bounded queue that callers share
 
 The first two are trials with a small time limit. A trial that finishes is the answer, since a
 search that does not time out gives the same answer anywhere. One that does not is thrown away.
@@ -20,13 +20,16 @@ from time import monotonic, thread_time
 from typing import Generic, Protocol, TypeVar
 
 from inarow_core import SearchStats, Stop
-from inarow_service.api.errors import QueueFullError
+from inarow_service.api.call import Caller, Phase
+from inarow_service.api.errors import NoRoomError, caller_limit, queue_full
 from inarow_service.engine.metrics import SearchMetrics
 from inarow_service.engine.scheduling.forecast import Forecast
-from inarow_service.engine.scheduling.pool import Job, Pool
+from inarow_service.engine.scheduling.pool import Job, Pool, ShedError
 
-# The event loop and the spare thread each need a search slot beside the workers'.
-SPARE_SLOTS = 2
+# Further workers, for callers who would otherwise wait for the end of another's long searches.
+GUESTS = 2
+# They, the event loop and the spare thread each need a search slot beside the workers'.
+SPARE_SLOTS = GUESTS + 2
 
 # In seconds: the typical cost up to which a kind is tried in a place, and the trial's time limit.
 _INLINE_TYPICAL, _INLINE_TRIAL = 0.00015, 0.0005
@@ -57,11 +60,21 @@ class Search(Generic[Answer]):
     a time. Searches with the same `kind` are expected to take about as long as each other.
     """
 
-    __slots__ = ("cost", "elapsed", "ends", "kind", "out_of_time", "queued", "run", "stop")
+    __slots__ = (
+        *("caller", "cost", "elapsed", "ends", "kind"),
+        *("out_of_time", "phases", "queued", "run", "stop"),
+    )
 
     def __init__(
-        self, run: Callable[[float, Stop, bool], Answer], kind: int, time_limit: float
+        self,
+        run: Callable[[float, Stop, bool], Answer],
+        kind: int,
+        time_limit: float,
+        caller: Caller,
+        phases: list[Phase] | None = None,
     ) -> None:
+        self.caller = caller
+        self.phases = phases
         self.run = run
         self.kind = kind
         self.stop = Stop()
@@ -78,8 +91,13 @@ class Search(Generic[Answer]):
             self.queued += started - since
         left = max(self.ends - started, _NO_TIME)
         answer = self.run(left if cap is None else min(cap, left), self.stop, trial)
-        self.elapsed += monotonic() - started
+        ended = monotonic()
+        self.elapsed += ended - started
         self.cost = thread_time() - cpu_started
+        if self.phases is not None:
+            if since is not None:
+                self.phases.append(Phase("queue", since, started))
+            self.phases.append(Phase("search", started, ended))
         return answer
 
     @property
@@ -88,11 +106,14 @@ class Search(Generic[Answer]):
 
 
 class Scheduler:
-    def __init__(self, workers: int, max_queue: int, metrics: SearchMetrics) -> None:
-        self._workers = Pool("worker", workers, max_queue, niceness=_WORKER_NICENESS)
-        self._spare = Pool("spare", 1, _SPARE_BACKLOG)
+    def __init__(
+        self, workers: int, max_queue: int, metrics: SearchMetrics, per_caller: int | None = None
+    ) -> None:
+        self._workers = Pool("worker", workers, guests=GUESTS, niceness=_WORKER_NICENESS)
+        self._spare = Pool("spare", 1)
         self.worker_count = workers
-        self._max_queue = max_queue
+        self.max_queue = max_queue
+        self.per_caller = per_caller
         self._forecast = Forecast()
         self._rejections = metrics.rejections
         self._stops: set[Stop] = set()
@@ -103,28 +124,40 @@ class Scheduler:
         )
 
     async def run(self, search: Search[Answer], *, may_inline: bool = False) -> Answer:
-        """Raises QueueFullError if the search needs a worker and the queue is full."""
+        """Raises NoRoomError if the search needs a worker and gets no place in the queue."""
         typical = self._forecast.typical(search.kind)
         if may_inline and typical <= _INLINE_TYPICAL:
             answer = search.attempt(_INLINE_TRIAL, True)
             if not answer.stats.timed_out or search.must_answer:
                 return self._learn(search, answer)
 
-        for _ in range(_SHORT_TRIES if typical <= _SHORT_TYPICAL else 0):
-            if self._workers.has_free_thread or not self._spare.has_room:
+        if not self._workers.has_free_thread and (tried := await self.glance(search)) is not None:
+            return tried
+
+        if self.per_caller and self._workers.held_by(search.caller) >= self.per_caller:
+            self._rejections.inc()
+            raise caller_limit(self.per_caller, "long searches at once", self._retry_after())
+        try:
+            answer = await self._attempt_in(self._workers, search, None)
+        except ShedError:
+            raise self._refusal() from None
+        self._worker_seconds += (search.elapsed - self._worker_seconds) / 8
+        return self._learn(search, answer)
+
+    async def glance(self, search: Search[Answer]) -> Answer | None:
+        """The answer, if the search is of a short kind and the spare thread finishes it."""
+        if self._forecast.typical(search.kind) > _SHORT_TYPICAL:
+            return None
+        for _ in range(_SHORT_TRIES):
+            try:
+                answer = await self._attempt_in(self._spare, search, _SHORT_TRIAL)
+            except ShedError:
                 break
-            answer = self._learn(search, await self._attempt_in(self._spare, search, _SHORT_TRIAL))
-            if not answer.stats.timed_out or search.must_answer:
+            if not self._learn(search, answer).stats.timed_out or search.must_answer:
                 return answer
             if search.cost > _SHORT_TYPICAL:
                 break
-
-        if not self._has_room():
-            self._rejections.inc()
-            raise QueueFullError("search", self._retry_after())
-        answer = await self._attempt_in(self._workers, search, None)
-        self._worker_seconds += (search.elapsed - self._worker_seconds) / 8
-        return self._learn(search, answer)
+        return None
 
     def hurry(self) -> None:
         """Makes every search, now and later, answer at once with the best it has."""
@@ -137,21 +170,20 @@ class Scheduler:
         self._workers.close()
         self._spare.close()
 
-    def _has_room(self) -> bool:
-        # Searches that ran out of time have left the queue for the spare thread, but still count.
-        overflow = self._spare.waiting - _SPARE_BACKLOG
-        return self._workers.has_room and overflow <= self._max_queue
+    def _refusal(self) -> NoRoomError:
+        self._rejections.inc()
+        return queue_full("search", self._retry_after())
 
     async def _attempt_in(self, pool: Pool, search: Search[Answer], cap: float | None) -> Answer:
         since = monotonic()
-        job = Job(partial(search.attempt, cap, cap is not None, since))
+        job = Job(search.caller, partial(search.attempt, cap, cap is not None, since))
 
         def answer_from_spare() -> None:
             """A search whose time is running out in the queue ends on the spare thread."""
             if pool.withdraw(job):
                 job.work = partial(search.attempt, _SHORT_TRIAL, False, since)
                 search.out_of_time = True
-                self._spare.submit(job, urgent=True)
+                self._spare.submit(job, _SPARE_BACKLOG + self.max_queue, urgent=True)
 
         timer = None
         if not pool.has_free_thread:
@@ -160,7 +192,7 @@ class Scheduler:
         if self._hurrying:
             search.stop.set()
         self._stops.add(search.stop)
-        pool.submit(job)
+        pool.submit(job, self.max_queue if pool is self._workers else _SPARE_BACKLOG)
         try:
             return await job.done
         except asyncio.CancelledError:

@@ -44,6 +44,7 @@ class MatchMachine:
         move_time: int | None = None,
         rated: bool = False,
         invite_hash: str | None = None,
+        maker: tuple[str, str] = ("", ""),
     ) -> MatchRecord:
         """A new match. With an invite, one of the seats is empty."""
         match = MatchRecord(
@@ -58,6 +59,7 @@ class MatchMachine:
             rated=rated,
             move_time=move_time,
             invite_hash=invite_hash,
+            maker=maker,
         )
         if invite_hash is None:
             return self._begin_turn(match, now)
@@ -78,6 +80,7 @@ class MatchMachine:
             match.changed_at,
             move_time=match.move_time,
             rated=match.rated,
+            maker=match.maker,
         )
 
     def pass_time(self, match: MatchRecord, now: int, up_since: int) -> MatchRecord:

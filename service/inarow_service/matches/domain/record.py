@@ -54,6 +54,8 @@ class MatchRecord(NamedTuple):
     outcome: Outcome | None = Outcome.ONGOING
     end_reason: EndReason | None = None
     next_match_id: str | None = None
+    # The source and the name of the caller whose shares the match counts against.
+    maker: tuple[str, str] = ("", "")
 
     def seat(self, side: Side) -> Seat:
         return self.first if side is Side.FIRST else self.second

@@ -11,7 +11,10 @@ from typing import NamedTuple
 import structlog
 
 from inarow_core import Cell, Level, Position
-from inarow_service.api.errors import QueueFullError
+from inarow_service.api.call import Caller
+from inarow_service.api.errors import NoRoomError
+from inarow_service.engine.scheduling.scheduler import GUESTS
+from inarow_service.engine.scheduling.slots import Slots
 from inarow_service.engine.searches import Searches
 from inarow_service.matches.domain.errors import MatchError
 from inarow_service.matches.domain.record import MatchRecord
@@ -35,9 +38,7 @@ class AiPlayer:
         self._move_time = move_time
         # A search's time limit includes its wait in the engine's queue, so turns wait here, where
         # it costs no strength. Each level waits apart, so that quick ones are not held up.
-        self._slots = defaultdict[Level, asyncio.Semaphore](
-            lambda: asyncio.Semaphore(searches.workers)
-        )
+        self._slots = defaultdict[Level, Slots](lambda: Slots(searches.workers, GUESTS))
         self._turns: dict[str, _Turn] = {}
         self._closing = False
 
@@ -66,8 +67,7 @@ class AiPlayer:
         level = match.seat(side).ai_level
         assert level is not None
         try:
-            async with self._slots[level]:
-                cell = await self._choose(match.position, level)
+            cell = await self._choose(match.position, level, Caller(*match.maker))
             await self._coordinator.change(
                 match.id,
                 lambda latest, now: self._coordinator.machine.move(
@@ -84,11 +84,17 @@ class AiPlayer:
             if turn is not None and turn.version == match.version:
                 del self._turns[match.id]
 
-    async def _choose(self, position: Position, level: Level) -> Cell:
-        while True:
-            try:
-                found = await self._searches.best_move(position, self._move_time, level=level)
-                return found.answer.move
-            except QueueFullError as error:
-                pause = min(max(error.retry_after or 0, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+    async def _choose(self, position: Position, level: Level, maker: Caller) -> Cell:
+        slots, searches = self._slots[level], self._searches
+        # A perfect move takes either no time or all of it, and the first kind need not wait.
+        would_wait = level is Level.PERFECT and not slots.has_free
+        if would_wait and (choice := await searches.evident_move(position, self._move_time, maker)):
+            return choice.move
+        async with slots.hold(maker):
+            while True:
+                try:
+                    found = await searches.best_move(position, self._move_time, maker, level=level)
+                    return found.answer.move
+                except NoRoomError as error:
+                    pause = min(max(error.retry_after or 0, _SHORTEST_PAUSE), _LONGEST_PAUSE)
                 await asyncio.sleep(pause)

@@ -7,9 +7,11 @@ from functools import partial
 from typing import NamedTuple
 
 from inarow_core import Level, Rules
+from inarow_service.api.call import Caller
 from inarow_service.api.errors import shutting_down
+from inarow_service.engine.scheduling.places import Place, Places
 from inarow_service.matches.auth.credentials import Receipt, new_id
-from inarow_service.matches.domain.errors import CapacityError, MatchError
+from inarow_service.matches.domain.errors import MatchError
 from inarow_service.matches.domain.record import MatchRecord, Seat
 from inarow_service.matches.runtime.alarm import Alarm
 from inarow_service.matches.runtime.coordinator import Coordinator
@@ -23,6 +25,7 @@ class Preferences(NamedTuple):
     rules: Rules
     rated: bool
     stand_in: Level | None
+    caller: Caller
 
 
 def in_random_order(one: Seat, another: Seat) -> tuple[Seat, Seat]:
@@ -31,23 +34,17 @@ def in_random_order(one: Seat, another: Seat) -> tuple[Seat, Seat]:
 
 class Lobby:
     def __init__(
-        self, coordinator: Coordinator, move_time: int, stand_in_after: int, max_waiting: int
+        self, coordinator: Coordinator, move_time: int, stand_in_after: int, places: Places
     ) -> None:
         """Both times are in milliseconds."""
         self._coordinator = coordinator
         self._tickets = TicketTable(coordinator.table)
         self._move_time = move_time
         self._stand_in_after = stand_in_after
-        self._max_waiting = max_waiting
+        self._places = places
         self._alarms: dict[str, Alarm] = {}
-        self._waiting: set[str] = set()
         self._departures: set[asyncio.Task[None]] = set()
         self._closing = False
-
-    @property
-    def waiting(self) -> int:
-        """Players who hold a place in the queue."""
-        return len(self._waiting)
 
     def wake(self, ticket_id: str) -> None:
         if (alarm := self._alarms.get(ticket_id)) is not None:
@@ -69,6 +66,7 @@ class Lobby:
         stand_in_at = now() + self._stand_in_after
         alarm = self._alarms[ticket.id] = Alarm()
         polling: asyncio.Future[Poll] | None = None
+        place: Place | None = None
         try:
             while not self._closing:
                 stand_in = wanted.stand_in if now() >= stand_in_at else None
@@ -77,12 +75,9 @@ class Lobby:
                     polling = None
                     return match
                 # Checked only now, since a full lobby must still let in those who would empty it.
-                if ticket.id not in self._waiting and self.waiting >= self._max_waiting:
-                    raise CapacityError(
-                        "TOO_MANY_WAITING",
-                        f"This server's limit of {self._max_waiting} waiting players is reached.",
-                    )
-                self._waiting.add(ticket.id)
+                place = place or self._places.take(wanted.caller, alarm.ring)
+                if place.lost:
+                    raise self._places.refusal()
                 pause = _RENEW_INTERVAL
                 if wanted.stand_in is not None:
                     pause = max(0, min(pause, (stand_in_at - now()) / 1000))
@@ -90,12 +85,12 @@ class Lobby:
             raise shutting_down()
         finally:
             del self._alarms[ticket.id]
-            if polling is None:
-                self._waiting.discard(ticket.id)
-            else:
-                departure = asyncio.create_task(self._leave(ticket, polling))
+            if polling is not None:
+                departure = asyncio.create_task(self._leave(ticket, polling, place))
                 self._departures.add(departure)
                 departure.add_done_callback(self._departures.discard)
+            elif place is not None:
+                self._places.release(place)
 
     def _poll(self, ticket: Ticket, wanted: Preferences, entering: bool) -> asyncio.Future[Poll]:
         now = self._coordinator.database.now()
@@ -108,7 +103,9 @@ class Lobby:
     def _make_match(
         self, seat: Seat, wanted: Preferences, now: int, rival: Seat | None
     ) -> MatchRecord | None:
-        start = partial(self._coordinator.machine.start, new_id(), wanted.rules)
+        start = partial(
+            self._coordinator.machine.start, new_id(), wanted.rules, maker=wanted.caller
+        )
         if rival is not None:
             first, second = in_random_order(seat, rival)
             return start(first, second, now, move_time=self._move_time, rated=wanted.rated)
@@ -127,10 +124,13 @@ class Lobby:
         for ticket_id in poll.removed:
             self.wake(ticket_id)
 
-    async def _leave(self, ticket: Ticket, last_poll: asyncio.Future[Poll]) -> None:
+    async def _leave(
+        self, ticket: Ticket, last_poll: asyncio.Future[Poll], place: Place | None
+    ) -> None:
         try:
             await asyncio.wait([last_poll])  # a poll still under way would restore the ticket
             with suppress(MatchError):  # with the store down, the ticket expires by itself
                 await self._coordinator.database.run(self._tickets.leave(ticket))
         finally:
-            self._waiting.discard(ticket.id)
+            if place is not None:
+                self._places.release(place)

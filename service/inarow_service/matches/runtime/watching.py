@@ -11,9 +11,11 @@ import math
 import time
 from collections.abc import AsyncGenerator
 
+from inarow_service.api.call import Caller
 from inarow_service.api.errors import shutting_down
+from inarow_service.engine.scheduling.places import Places
 from inarow_service.matches.auth.credentials import SeatHolder
-from inarow_service.matches.domain.errors import CapacityError, VersionAheadError
+from inarow_service.matches.domain.errors import VersionAheadError
 from inarow_service.matches.domain.record import MatchRecord
 from inarow_service.matches.runtime.alarm import Alarm
 from inarow_service.matches.runtime.coordinator import Coordinator
@@ -42,14 +44,13 @@ class _WatchedMatch:
 
 
 class WatchHub:
-    def __init__(self, coordinator: Coordinator, max_watchers: int, heartbeat: float) -> None:
+    def __init__(self, coordinator: Coordinator, places: Places, heartbeat: float) -> None:
         self._coordinator = coordinator
-        self._max_watchers = max_watchers
+        self._places = places
         self._heartbeat = heartbeat
         self._watched: dict[str, _WatchedMatch] = {}
         self._closing = False
         self._store_lost_at = -math.inf
-        self.watchers = 0
 
     def publish(self, match: MatchRecord) -> None:
         """Hands on a version that this process has committed."""
@@ -84,18 +85,14 @@ class WatchHub:
             watched.wake()
 
     async def watch(
-        self, match_id: str, holder: SeatHolder | None, after_version: int | None
+        self, match_id: str, holder: SeatHolder | None, after_version: int | None, caller: Caller
     ) -> AsyncGenerator[MatchRecord | None]:
         """Yields None for a heartbeat."""
-        if self.watchers >= self._max_watchers:
-            raise CapacityError(
-                "TOO_MANY_WATCHERS", f"This server's limit of {self._max_watchers} is reached."
-            )
-        # Listen before the first read, so that no change falls between the two.
         alarm = Alarm()
+        place = self._places.take(caller, alarm.ring)
+        # Listen before the first read, so that no change falls between the two.
         watched = self._watched.setdefault(match_id, _WatchedMatch())
         watched.alarms.add(alarm)
-        self.watchers += 1
         try:
             rechecks = watched.rechecks
             match = await self._coordinator.read(match_id)
@@ -109,6 +106,8 @@ class WatchHub:
                 if match.is_final:
                     return
             while not self._closing:
+                if place.lost:
+                    raise self._places.refusal()
                 if self._watched.get(match_id) is not watched:
                     raise store_unavailable()
                 latest = watched.latest
@@ -133,7 +132,7 @@ class WatchHub:
                     seen = match.version
             raise shutting_down()
         finally:
-            self.watchers -= 1
+            self._places.release(place)
             watched.alarms.remove(alarm)
             if not watched.alarms and self._watched.get(match_id) is watched:
                 del self._watched[match_id]

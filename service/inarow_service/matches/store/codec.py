@@ -49,6 +49,7 @@ def encode(match: MatchRecord) -> str:
         "outcome": match.outcome and match.outcome.name,
         "end_reason": match.end_reason and match.end_reason.name,
         "next_match_id": match.next_match_id,
+        "maker": match.maker if any(match.maker) else None,
     }
     return _to_json({key: value for key, value in fields.items() if value is not None})
 
@@ -75,6 +76,7 @@ def decode(match_id: str, version: int, text: str) -> MatchRecord:
         outcome=Outcome[name] if (name := fields.get("outcome")) else None,
         end_reason=EndReason[name] if (name := fields.get("end_reason")) else None,
         next_match_id=fields.get("next_match_id"),
+        maker=tuple(fields.get("maker", ("", ""))),
     )
 
 

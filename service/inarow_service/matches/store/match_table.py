@@ -2,7 +2,7 @@
 
 A change names the version it was made from, and is refused if that is no longer the latest. That
 alone settles every race, between calls or between replicas. Locks are always taken in one order:
-the queue, a match, ratings, receipts of a new match, the totals.
+the queue, a match, ratings, receipts of a new match, the tallies.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from inarow_service.matches.auth.credentials import Receipt
 from inarow_service.matches.domain.errors import (
     BadArgumentError,
-    CapacityError,
     NotFoundError,
     match_not_found,
 )
@@ -19,6 +18,7 @@ from inarow_service.matches.domain.record import MatchRecord, Status
 from inarow_service.matches.store import ratings
 from inarow_service.matches.store.codec import decode, encode
 from inarow_service.matches.store.database import Dialect, Transaction
+from inarow_service.matches.store.tallies import OPEN_MATCHES, Tallies
 
 # A match that needs the server is left this long to the replica that has taken it on.
 CLAIM_MS = 2000
@@ -32,6 +32,11 @@ class ConflictError(Exception):
 class MatchTable:
     dialect: Dialect
     max_open: int
+    per_maker: int | None = None
+
+    @property
+    def _tallies(self) -> Tallies:
+        return Tallies(self.dialect, self.max_open, self.per_maker)
 
     def insert(self, match: MatchRecord, receipts: Sequence[Receipt]) -> Transaction[MatchRecord]:
         """Returns the match as stored, with its players' ratings."""
@@ -44,14 +49,7 @@ class MatchTable:
             (match.id, match.version, match.status.name, match.invite_hash, _due_at(match)),
         )
         yield "INSERT INTO inarow_changes VALUES (?, ?, ?)", (match.id, 1, encode(match))
-        counted = yield (
-            "UPDATE inarow_totals SET open_matches = open_matches + 1 WHERE open_matches < ?",
-            (self.max_open,),
-        )
-        if not counted.changed:
-            raise CapacityError(
-                "TOO_MANY_MATCHES", f"The limit of {self.max_open} open matches is reached."
-            )
+        yield from self._tallies.admit(match)
         return match
 
     def update(
@@ -91,10 +89,7 @@ class MatchTable:
             (after.id, after.version, encode(after)),
         )
         if after.is_open != before.is_open:
-            yield (
-                "UPDATE inarow_totals SET open_matches = open_matches + ?",
-                (1 if after.is_open else -1,),
-            )
+            yield from self._tallies.add(after, 1 if after.is_open else -1)
         if successor is None:
             return [after]
         return [after, (yield from self.insert(successor, ()))]
@@ -179,7 +174,7 @@ class MatchTable:
         """When the next match falls due, and how many are open."""
         result = yield (
             "SELECT (SELECT min(due_at) FROM inarow_matches WHERE due_at IS NOT NULL),"
-            " open_matches FROM inarow_totals",
+            f" {OPEN_MATCHES}",
             (),
         )
         next_due, open_matches = result.rows[0]

@@ -48,6 +48,7 @@ class PostgresDatabase(Database):
         lock_free_rows=" FOR UPDATE SKIP LOCKED",
         lock_queue=f"SELECT pg_advisory_xact_lock({_LOCK_SPACE}, 1)",
         lock_schema=f"SELECT pg_advisory_xact_lock({_LOCK_SPACE}, 2)",
+        lock_tally=f"SELECT pg_advisory_xact_lock({_LOCK_SPACE + 1}, CAST(? AS INTEGER))",
         may_rewind=True,
     )
 

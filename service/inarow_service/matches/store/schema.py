@@ -5,7 +5,8 @@ inarow_changes    every version of every match, whole, which streams and retries
 inarow_receipts   which request made which version
 inarow_tickets    players who wait for a random opponent
 inarow_ratings    one row for each player and set of rules
-inarow_totals     the number of open matches, so that the limit costs no scan
+inarow_tallies    counts of open matches, in all and for each maker, so that limits cost no scan
+inarow_totals     what servers of schema 1 have counted, to which the tallies add
 """
 
 from collections.abc import Mapping, Sequence
@@ -81,6 +82,13 @@ def _notifier(name: str, event: str, payload: str) -> list[str]:
     ]
 
 
+_TALLIES = """CREATE TABLE inarow_tallies (
+    maker TEXT NOT NULL,
+    stripe INTEGER NOT NULL,
+    open_matches BIGINT NOT NULL,
+    PRIMARY KEY (maker, stripe)
+)"""
+
 # Item n takes a store from version n to n + 1.
 MIGRATIONS: Sequence[Mapping[str, Sequence[str]]] = (
     {
@@ -104,6 +112,7 @@ MIGRATIONS: Sequence[Mapping[str, Sequence[str]]] = (
             ),
         ],
     },
+    {"sqlite": [f"{_TALLIES} WITHOUT ROWID"], "postgresql": [_TALLIES]},
 )
 
 

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from prometheus_client import CollectorRegistry
 
+from inarow_service.api.call import Caller
 from inarow_service.api.errors import ServiceError
 from inarow_service.engine.metrics import SearchMetrics
 from inarow_service.engine.scheduling import scheduler as scheduling
@@ -16,6 +17,7 @@ from inarow_service.engine.scheduling.forecast import Forecast
 from inarow_service.engine.scheduling.scheduler import Scheduler, Search
 
 HOUR = 3600
+ANN, BOB = Caller("ann"), Caller("bob")
 CPU = threading.local()
 
 
@@ -27,14 +29,14 @@ class Scripted(Search):
     """Costs `needs` seconds of pretended CPU time, or times out if it is given less. One that
     `holds` its thread does so until it is stopped and then released."""
 
-    def __init__(self, needs, *, kind=None, time_limit=HOUR, holds=False):
-        super().__init__(self.pretend, hash(needs) if kind is None else kind, time_limit)
+    def __init__(self, needs, *, kind=None, time_limit=HOUR, holds=False, caller=ANN):
+        super().__init__(self.pretend, hash(needs) if kind is None else kind, time_limit, caller)
         self.needs, self.holds = needs, holds
         self.places = []
         self.released = threading.Event()
 
     def pretend(self, time_limit, stop, trial):
-        self.places.append(threading.current_thread().name.removesuffix("-0"))
+        self.places.append(threading.current_thread().name.partition("-")[0])
         if self.holds and not trial:
             while not stop.is_set():
                 time.sleep(0.001)
@@ -113,7 +115,7 @@ async def test_one_cold_search_does_not_mark_its_kind_as_long(scheduler, holder)
 
 async def test_a_trial_that_got_no_cpu_is_made_again(scheduler, holder):
     stalls = iter([True, False])
-    search = Search(lambda *_: answer(timed_out=next(stalls)), 1, HOUR)
+    search = Search(lambda *_: answer(timed_out=next(stalls)), 1, HOUR, ANN)
     assert not (await scheduler.run(search)).stats.timed_out
 
 
@@ -157,13 +159,13 @@ async def test_hurrying_stops_running_and_later_searches(scheduler, holder):
 
 async def test_a_fault_reaches_the_caller_and_spares_the_worker(scheduler):
     with pytest.raises(ZeroDivisionError):
-        await scheduler.run(Search(lambda *_: 1 / 0, 1, HOUR))
+        await scheduler.run(Search(lambda *_: 1 / 0, 1, HOUR, ANN))
     assert await places_of(scheduler, Scripted(1.0)) == ["worker"]
 
 
 async def test_batches_have_a_bounded_queue():
     batches, gate = Batches(), threading.Event()
-    tasks = [asyncio.create_task(batches.run(gate.wait)) for _ in range(40)]
+    tasks = [asyncio.create_task(batches.run(ANN, gate.wait)) for _ in range(40)]
     await asyncio.sleep(0)
     gate.set()
     results = await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,6 +1,6 @@
 from inarow.v1 import engine_pb2, game_pb2, match_pb2
 from inarow_core import Level
-from inarow_service.api.errors import QueueFullError
+from inarow_service.api.errors import queue_full
 from inarow_service.matches.domain import machine
 from tests.service.matches.players import LeftmostEngine, Player, local_api, refused, until
 
@@ -70,7 +70,7 @@ async def test_undos_are_limited(api, monkeypatch):
 
 
 async def test_a_turn_survives_a_full_queue(api):
-    api.engine.refusals = [QueueFullError("search", 0.01)] * 3
+    api.engine.refusals = [queue_full("search", 0.01)] * 3
     player = await against_ai(api, side=game_pb2.SIDE_FIRST)
     await player.wait_for(at_ply(1))
     assert len(api.engine.requests) == 4

@@ -1,0 +1,130 @@
+"""What requests at and past the limits cost: the loop's time, memory, and time over the limit.
+
+Needs Linux's /proc.
+"""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+from benchmarks.server.workload import print_table
+from inarow_core import GameKind, Goal, Position, Rules, Topology
+from inarow_core.referee import MAX_LINE_LENGTH, MAX_SIDE
+from inarow_service.api.conversion.states import rules_to_proto
+from tests.servers import Server, running_server
+from tests.service.callers import CALLERS, GrpcCaller, refusal, request_for
+from tests.service.transports.test_large_requests import EMPTY_CELLS, MANY, field
+
+REPEATS = 20
+TIME_LIMIT = 0.01
+NARROW = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 16)]
+LONG_MOVES = {"position": {"moves": "4" * 2 * MANY}}
+PAST_A_LIMIT = {
+    "2 million unknown fields": ("grpc", "GetState", field(1, field(1, b"\x78\x01" * MANY))),
+    "2 million cells": ("grpc", "GetState", EMPTY_CELLS),
+    "2 million cells, gRPC-Web": ("grpc-web", "Analyze", EMPTY_CELLS),
+    "2 million games": ("grpc", "JudgeGames", b"\x12\x00" * MANY),
+    "4 MB of moves": ("grpc", "GetState", field(1, field(2, b"4" * 2 * MANY))),
+    "4 MB of moves, JSON": ("json", "GetState", json.dumps(LONG_MOVES).encode()),
+    "4 MB of escapes, JSON": ("json", "GetState", b'{"position":{"moves":"%s"}}' % (b'\\"' * MANY)),
+    "1 million objects, JSON": ("json", "GetState", b"[%s{}]" % (b"{}," * (MANY // 2))),
+}
+
+
+def loop_seconds(server: Server) -> float:
+    """CPU time of the main thread."""
+    return int(Path(f"/proc/{server.process.pid}/schedstat").read_text().split()[0]) / 1e9
+
+
+def peak_mebibytes(server: Server) -> str:
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return f"{int(status.partition('VmHWM:')[2].split()[0]) / 1024:.0f}"
+
+
+def refusals(server: Server) -> None:
+    rows = [["None", "", peak_mebibytes(server)]]
+    for name, (protocol, method, body) in PAST_A_LIMIT.items():
+        costs = []
+        with closing(CALLERS[protocol](server)) as caller:
+            for _ in range(REPEATS):
+                before = loop_seconds(server)
+                if (code := refusal(caller, method, body=body).code) != "INVALID_ARGUMENT":
+                    raise SystemExit(f"{name} ended with {code}.")
+                costs.append(loop_seconds(server) - before)
+        rows.append([name, f"{max(costs) * 1000:.0f}", peak_mebibytes(server)])
+    print_table([f"Refused {REPEATS} times", "Most loop time, ms", "Peak MiB so far"], rows)
+
+
+def long_games() -> Iterator[Position]:
+    """On the largest board, and as near to full as moves that end nothing can take it."""
+    size, chance = {"width": MAX_SIDE, "height": MAX_SIDE}, Random(1)
+    for rules in (
+        Rules(GameKind.GOMOKU, **size),
+        Rules(GameKind.GOMOKU, Topology.KLEIN, Goal.MISERE, **size),
+        Rules(GameKind.GOMOKU, Topology.PROJECTIVE, line_length=MAX_LINE_LENGTH, **size),
+        Rules(topology=Topology.TORUS, line_length=8, **size),
+    ):
+        position = Position(rules)
+        while quiet := [move for move in position.legal_moves if position.play(move).to_move]:
+            position = position.play(chance.choice(quiet))
+        yield position
+
+
+def time_limits(server: Server) -> None:
+    longest = dict.fromkeys(("BestMove", "Analyze", "ReviewGame"), 0.0)
+    with closing(GrpcCaller(server)) as caller:
+        for game in long_games():
+            for plies in (6, game.ply // 2, game.ply):
+                moves = Position.from_history(game.history[:plies], game.rules).moves
+                position = {"rules": rules_to_proto(game.rules), "moves": moves}
+                for method in longest:
+                    limit = {"nanos": round(TIME_LIMIT * 1e9)}
+                    began = time.perf_counter()
+                    caller(method, position=position, time_limit=limit)
+                    longest[method] = max(longest[method], time.perf_counter() - began)
+    print_table(
+        [f"{MAX_SIDE}x{MAX_SIDE}, with a limit of {TIME_LIMIT * 1000:g} ms", "Longest call, ms"],
+        [[method, f"{seconds * 1000:.0f}"] for method, seconds in longest.items()],
+    )
+
+
+def unread_streams(server: Server) -> None:
+    request = {"position": {"rules": {"game": "GAME_KIND_GOMOKU"}, "moves": "h8"}, "depth": 2}
+    before = peak_mebibytes(server)
+    with closing(GrpcCaller(server, options=NARROW)) as deaf:
+        streams = []
+        for _ in range(1000):
+            streams.append(deaf.start("Analyze", **request))
+            time.sleep(0.003)
+        refused = server.metric("inarow_calls_total", code="RESOURCE_EXHAUSTED")
+    time.sleep(1)
+    print_table(
+        ["Unread Analyze streams", "Refused", "Peak MiB before", "After", "Log lines"],
+        [["1,000", f"{refused:.0f}", before, peak_mebibytes(server), len(server.log_lines) - 1]],
+    )
+
+
+def illegal_games(server: Server) -> None:
+    rows = []
+    with closing(GrpcCaller(server)) as caller:
+        for name, game in (("Legal", "1234567123456"), ("Illegal", "1234564444444")):
+            body = request_for("JudgeGames", games=[game] * 10_000).SerializeToString()
+            before = server.metric("process_cpu_seconds_total")
+            for _ in range(5 * REPEATS):
+                caller("JudgeGames", body=body)
+            spent = server.metric("process_cpu_seconds_total") - before
+            rows.append([name, f"{spent / 5 / REPEATS * 1000:.1f}"])
+    print_table(["10,000 games", "Server CPU, ms"], rows)
+
+
+def main() -> None:
+    for measure in (refusals, time_limits, unread_streams, illegal_games):
+        with running_server() as server:
+            measure(server)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+"""Requests that fit in a message, but hold far more than any call can use."""
+
+import json
+import sys
+from contextlib import closing
+
+import pytest
+
+from inarow.v1 import engine_pb2
+from inarow_service.api.errors import ServiceError
+from inarow_service.api.limits import MAX_GAMES
+from inarow_service.transports.census import check_binary, check_json
+from tests.servers import running_server
+from tests.service.callers import CALLERS, JsonCaller, refusal, request_for
+
+MANY = 2_000_000
+GET_STATE, JUDGE = engine_pb2.GetStateRequest.DESCRIPTOR, engine_pb2.JudgeGamesRequest.DESCRIPTOR
+
+
+def field(number, content):
+    size, prefix = len(content), bytearray([number << 3 | 2])
+    while size >= 0x80:
+        prefix.append(size & 0x7F | 0x80)
+        size >>= 7
+    return bytes([*prefix, size]) + content
+
+
+EMPTY_CELLS = field(1, field(3, b"\x0a\x00" * MANY))
+
+
+@pytest.mark.parametrize(
+    ("method", "body", "place"),
+    [
+        ("GetState", field(1, field(1, b"\x78\x01" * MANY)), "position.rules"),
+        ("GetState", field(1, b"\x78\x01" * MANY), "position"),
+        ("GetState", b"\x0a\x00" * MANY, "request"),
+        ("GetState", field(1, field(5, field(1, bytes(MANY)))), "position.grid"),
+        ("GetState", b"\x7b" + field(1, b"\xff" * 11) + b"\x7c" + EMPTY_CELLS, "request"),
+        ("Analyze", EMPTY_CELLS, "position.history"),
+        ("DescribeRules", field(1, b"\x7b\x7c" * MANY), "rules"),
+        ("JudgeGames", field(1, b"\x78\x01" * MANY), "rules"),
+        ("JudgeGames", b"\x12\x00" * MANY, "games"),
+        ("JudgeGames", b"\x92\x00\x00" * (MANY // 2), "games"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_too_many_values_are_refused_unparsed(grpc_port, method, body, place):
+    error = refusal(grpc_port, method, body=body)
+    assert (error.code, error.metadata["field"]) == ("INVALID_ARGUMENT", place)
+    assert error.reason == ("TOO_MANY_GAMES" if place == "games" else "MALFORMED_MESSAGE")
+
+
+@pytest.mark.parametrize("item", ["{}", "0", '""', '"\\""', '"\\\\"'])
+def test_too_many_json_values_are_refused_unparsed(small_server, item):
+    body = '{"position": {"history": {"cells": [' + ",".join([item] * 500_000) + "]}}}"
+    error = refusal(JsonCaller(small_server), "GetState", body=body.encode())
+    assert "4,096 values" in error.message
+
+
+def test_the_largest_earnest_requests_pass():
+    cells = [{"column": 400, "row": 400}] * 400
+    history = request_for("GetState", position={"history": {"cells": cells}})
+    check_binary(history.SerializeToString() + field(15, bytes(MANY)), GET_STATE)
+    check_json(json.dumps({"position": {"history": {"cells": cells}}}).encode(), GET_STATE)
+    for game in ("", '4,4,"[{\\', "4," * 100):
+        for count in (MAX_GAMES, 2 * MAX_GAMES):
+            games = {"rules": {"width": 7}, "games": [game] * count}
+            for check, body in (
+                (check_binary, request_for("JudgeGames", **games).SerializeToString()),
+                (check_json, json.dumps(games).encode()),
+            ):
+                if count == MAX_GAMES:
+                    check(body, JUDGE)
+                else:
+                    with pytest.raises(ServiceError, match="at most 10,000 games"):
+                        check(body, JUDGE)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports memory")
+def test_refused_requests_are_not_kept():
+    """Each case sends 120 MB, which the cycle collector alone would leave lying."""
+    long_moves = {"position": {"moves": "4" * 4_000_000}}
+    with running_server("--no-book", "--hash-mb=1") as server:
+        before = server.metric("process_resident_memory_bytes")
+        for protocol, kind in CALLERS.items():
+            with closing(kind(server)) as caller:
+                for method in ("GetState", "Analyze"):
+                    body = caller.encode(request_for(method, **long_moves))
+                    for _ in range(30):
+                        assert refusal(caller, method, body=body).code == "INVALID_ARGUMENT"
+                    growth = server.metric("process_resident_memory_bytes") - before
+                    assert growth < 80 << 20, (protocol, method, growth / 2**20)
