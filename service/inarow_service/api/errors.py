@@ -105,6 +105,15 @@ def shutting_down() -> ServiceError:
     )
 
 
+def drop_tracebacks(error: BaseException | None) -> None:
+    """Tracebacks hold the request, often in a cycle, which would keep megabytes alive for each
+    refusal until the collector next ran."""
+    while error is not None:
+        earlier = error.__context__ or error.__cause__
+        error.__traceback__ = error.__context__ = error.__cause__ = None
+        error = earlier
+
+
 def to_service_error(error: Exception, method: str) -> ServiceError:
     """What the caller is told about any exception. A fault of the server's own is logged."""
     if isinstance(error, ServiceError):

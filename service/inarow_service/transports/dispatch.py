@@ -11,7 +11,7 @@ from google.protobuf.message import Message
 from grpc import StatusCode
 from prometheus_client import CollectorRegistry, Counter
 
-from inarow_service.api.errors import ServiceError, shutting_down, to_service_error
+from inarow_service.api.errors import ServiceError, drop_tracebacks, shutting_down, to_service_error
 from inarow_service.engine.scheduling.batches import Batches
 from inarow_service.engine.scheduling.turns import Turns
 from inarow_service.transports.callers import Callers, PortCall
@@ -149,12 +149,8 @@ def _read(route: Route, data: bytes, encoding: Encoding) -> Message:
 
 
 def _failure_of(error: Exception, route: Route) -> ServiceError:
-    """An error with no traceback. Tracebacks hold the request, often in a cycle, which would keep
-    megabytes alive for each refusal until the collector next ran."""
     failure = to_service_error(error, route.method)
-    link: BaseException | None = error
-    while link is not None:
-        link.__traceback__, link.__context__, link = None, None, link.__context__
+    drop_tracebacks(error)
     return failure
 
 

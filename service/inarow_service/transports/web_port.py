@@ -18,7 +18,7 @@ from protobuf import wkt
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from inarow_service.api.errors import ServiceError
+from inarow_service.api.errors import ServiceError, drop_tracebacks
 from inarow_service.api.limits import MAX_MESSAGE_BYTES
 from inarow_service.transports.callers import PortCall
 from inarow_service.transports.dispatch import Dispatcher
@@ -66,6 +66,7 @@ def web_application(dispatcher: Dispatcher, cors_origins: list[str]) -> ASGIApp:
     connect: Any = _ConnectApplication(
         service=None,
         endpoints=lambda _: endpoints,
+        interceptors=[_RequestReleaser()],
         read_max_bytes=MAX_MESSAGE_BYTES,
         compressions=[GzipCompression(level=1)],
         codecs=[_DeferredCodec(BINARY), _DeferredCodec(JSON)],
@@ -122,6 +123,19 @@ class _ConnectApplication(ConnectASGIApplication[None]):
     @property
     def path(self) -> str:
         return "/"
+
+
+class _RequestReleaser:
+    """connectrpc keeps the error that ends a call in a cycle with the frames that read the body."""
+
+    async def on_start(self, ctx: RequestContext[Any, Any]) -> None:
+        pass
+
+    async def on_end(
+        self, token: None, ctx: RequestContext[Any, Any], error: Exception | None, /
+    ) -> None:
+        if isinstance(error, ConnectError):
+            drop_tracebacks(error)
 
 
 class _DeferredCodec:
