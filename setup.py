@@ -23,6 +23,8 @@ PACKAGE_FOLDERS = {
 }
 CORE = Path("core/inarow_core")
 GENERATED_C = Path("build/cython")
+# The .proto files with their comments, from which the server makes its OpenAPI file.
+DESCRIPTORS = Path("service/inarow_service/transports/api.binpb")
 
 # The bitboard kernel is compiled once for each board class (see lanes.h) and CPU build.
 # inarow_core.boards.bitboard.builds picks among them at run time.
@@ -94,6 +96,8 @@ def generate_stubs() -> None:
             f"-I{files('grpc_tools') / '_proto'}",
             "--python_out=protos",
             "--grpc_python_out=protos",
+            f"--descriptor_set_out={DESCRIPTORS}",
+            "--include_source_info",
             *plugins,
             *sorted(map(str, Path("protos").rglob("*.proto"))),
         ]
@@ -128,6 +132,7 @@ setup(
             "*.pyi",
             "*.proto",
             "*.bin",
+            "*.binpb",
             "*.book",
             "*.json",
             "*.sql",

@@ -145,6 +145,14 @@
     threats: {wins: [], blocks: [{cell: {column: 1, row: 4}, side: SIDE_FIRST, playable: true}]}
     stats: {depth: 8}
 
+- name: a ranking with no stream
+  method: RankMoves
+  request: {position: {moves: "12121"}, depth: 8, timeLimit: 20s}
+  response:
+    candidates: [{move: {column: 1, row: 4}}, {}, {}, {}, {}, {}, {evaluation: {proof: PROOF_LOSS}}]
+    threats: {blocks: [{cell: {column: 1, row: 4}}]}
+    stats: {depth: 8, timedOut: false}
+
 - name: a review finds the blunder
   method: ReviewGame
   request: {position: {rules: {game: GAME_KIND_TIC_TAC_TOE}, moves: b2 b1}, timeLimit: 20s}

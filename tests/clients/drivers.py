@@ -33,6 +33,7 @@ PYTHON_NAMES = {
     "JudgeGames": "judge_games",
     "BestMove": "best_move",
     "Analyze": "analyze",
+    "RankMoves": "rank_moves",
     "ReviewGame": "review_game",
     "GetMatch": "get_match",
     "FindMatch": "find_match",

@@ -238,6 +238,13 @@ def fetch(url, method="GET", body=None, headers=None, tls=None):
         return response.status, received, response.read()
 
 
+def web_health(server, service="", tls=None):
+    """The status and the JSON of a health check on the web port."""
+    url, body = f"{server.web_url}/grpc.health.v1.Health/Check", json.dumps({"service": service})
+    status, _, answer = fetch(url, "POST", body, {"content-type": "application/json"}, tls)
+    return status, json.loads(answer)
+
+
 def frame(message):
     return struct.pack(">BI", 0, len(message)) + message
 

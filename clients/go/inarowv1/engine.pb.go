@@ -1709,6 +1709,134 @@ func (x *AnalyzeResponse) GetFinal() bool {
 	return false
 }
 
+// The request of RankMoves.
+type RankMovesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A game that is not over.
+	Position *Position `protobuf:"bytes,1,opt,name=position,proto3" json:"position,omitempty"`
+	// Stops at this depth, with no solver or book. Unset, it goes on until every move is proven.
+	Depth *int32 `protobuf:"varint,2,opt,name=depth,proto3,oneof" json:"depth,omitempty"`
+	// As in BestMoveRequest.
+	TimeLimit     *durationpb.Duration `protobuf:"bytes,3,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RankMovesRequest) Reset() {
+	*x = RankMovesRequest{}
+	mi := &file_inarow_v1_engine_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RankMovesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RankMovesRequest) ProtoMessage() {}
+
+func (x *RankMovesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_inarow_v1_engine_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RankMovesRequest.ProtoReflect.Descriptor instead.
+func (*RankMovesRequest) Descriptor() ([]byte, []int) {
+	return file_inarow_v1_engine_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *RankMovesRequest) GetPosition() *Position {
+	if x != nil {
+		return x.Position
+	}
+	return nil
+}
+
+func (x *RankMovesRequest) GetDepth() int32 {
+	if x != nil && x.Depth != nil {
+		return *x.Depth
+	}
+	return 0
+}
+
+func (x *RankMovesRequest) GetTimeLimit() *durationpb.Duration {
+	if x != nil {
+		return x.TimeLimit
+	}
+	return nil
+}
+
+// The response of RankMoves.
+type RankMovesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Every legal move, best first.
+	Candidates []*Candidate `protobuf:"bytes,1,rep,name=candidates,proto3" json:"candidates,omitempty"`
+	// What wins at once, what must be blocked, and the like.
+	Threats *Threats `protobuf:"bytes,2,opt,name=threats,proto3" json:"threats,omitempty"`
+	// What the search cost.
+	Stats         *SearchStats `protobuf:"bytes,3,opt,name=stats,proto3" json:"stats,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RankMovesResponse) Reset() {
+	*x = RankMovesResponse{}
+	mi := &file_inarow_v1_engine_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RankMovesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RankMovesResponse) ProtoMessage() {}
+
+func (x *RankMovesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_inarow_v1_engine_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RankMovesResponse.ProtoReflect.Descriptor instead.
+func (*RankMovesResponse) Descriptor() ([]byte, []int) {
+	return file_inarow_v1_engine_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *RankMovesResponse) GetCandidates() []*Candidate {
+	if x != nil {
+		return x.Candidates
+	}
+	return nil
+}
+
+func (x *RankMovesResponse) GetThreats() *Threats {
+	if x != nil {
+		return x.Threats
+	}
+	return nil
+}
+
+func (x *RankMovesResponse) GetStats() *SearchStats {
+	if x != nil {
+		return x.Stats
+	}
+	return nil
+}
+
 // The request of ReviewGame.
 type ReviewGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1722,7 +1850,7 @@ type ReviewGameRequest struct {
 
 func (x *ReviewGameRequest) Reset() {
 	*x = ReviewGameRequest{}
-	mi := &file_inarow_v1_engine_proto_msgTypes[20]
+	mi := &file_inarow_v1_engine_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1734,7 +1862,7 @@ func (x *ReviewGameRequest) String() string {
 func (*ReviewGameRequest) ProtoMessage() {}
 
 func (x *ReviewGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_inarow_v1_engine_proto_msgTypes[20]
+	mi := &file_inarow_v1_engine_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1747,7 +1875,7 @@ func (x *ReviewGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewGameRequest.ProtoReflect.Descriptor instead.
 func (*ReviewGameRequest) Descriptor() ([]byte, []int) {
-	return file_inarow_v1_engine_proto_rawDescGZIP(), []int{20}
+	return file_inarow_v1_engine_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ReviewGameRequest) GetPosition() *Position {
@@ -1783,7 +1911,7 @@ type MoveReview struct {
 
 func (x *MoveReview) Reset() {
 	*x = MoveReview{}
-	mi := &file_inarow_v1_engine_proto_msgTypes[21]
+	mi := &file_inarow_v1_engine_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1795,7 +1923,7 @@ func (x *MoveReview) String() string {
 func (*MoveReview) ProtoMessage() {}
 
 func (x *MoveReview) ProtoReflect() protoreflect.Message {
-	mi := &file_inarow_v1_engine_proto_msgTypes[21]
+	mi := &file_inarow_v1_engine_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1808,7 +1936,7 @@ func (x *MoveReview) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MoveReview.ProtoReflect.Descriptor instead.
 func (*MoveReview) Descriptor() ([]byte, []int) {
-	return file_inarow_v1_engine_proto_rawDescGZIP(), []int{21}
+	return file_inarow_v1_engine_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *MoveReview) GetPly() int32 {
@@ -1859,7 +1987,7 @@ type ReviewGameResponse struct {
 
 func (x *ReviewGameResponse) Reset() {
 	*x = ReviewGameResponse{}
-	mi := &file_inarow_v1_engine_proto_msgTypes[22]
+	mi := &file_inarow_v1_engine_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1871,7 +1999,7 @@ func (x *ReviewGameResponse) String() string {
 func (*ReviewGameResponse) ProtoMessage() {}
 
 func (x *ReviewGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_inarow_v1_engine_proto_msgTypes[22]
+	mi := &file_inarow_v1_engine_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1884,7 +2012,7 @@ func (x *ReviewGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewGameResponse.ProtoReflect.Descriptor instead.
 func (*ReviewGameResponse) Descriptor() ([]byte, []int) {
-	return file_inarow_v1_engine_proto_rawDescGZIP(), []int{22}
+	return file_inarow_v1_engine_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ReviewGameResponse) GetReviews() []*MoveReview {
@@ -2017,7 +2145,19 @@ const file_inarow_v1_engine_proto_rawDesc = "" +
 	"candidates\x12,\n" +
 	"\athreats\x18\x02 \x01(\v2\x12.inarow.v1.ThreatsR\athreats\x12,\n" +
 	"\x05stats\x18\x03 \x01(\v2\x16.inarow.v1.SearchStatsR\x05stats\x12\x14\n" +
-	"\x05final\x18\x04 \x01(\bR\x05final\"~\n" +
+	"\x05final\x18\x04 \x01(\bR\x05final\"\xa2\x01\n" +
+	"\x10RankMovesRequest\x12/\n" +
+	"\bposition\x18\x01 \x01(\v2\x13.inarow.v1.PositionR\bposition\x12\x19\n" +
+	"\x05depth\x18\x02 \x01(\x05H\x00R\x05depth\x88\x01\x01\x128\n" +
+	"\n" +
+	"time_limit\x18\x03 \x01(\v2\x19.google.protobuf.DurationR\ttimeLimitB\b\n" +
+	"\x06_depth\"\xa5\x01\n" +
+	"\x11RankMovesResponse\x124\n" +
+	"\n" +
+	"candidates\x18\x01 \x03(\v2\x14.inarow.v1.CandidateR\n" +
+	"candidates\x12,\n" +
+	"\athreats\x18\x02 \x01(\v2\x12.inarow.v1.ThreatsR\athreats\x12,\n" +
+	"\x05stats\x18\x03 \x01(\v2\x16.inarow.v1.SearchStatsR\x05stats\"~\n" +
 	"\x11ReviewGameRequest\x12/\n" +
 	"\bposition\x18\x01 \x01(\v2\x13.inarow.v1.PositionR\bposition\x128\n" +
 	"\n" +
@@ -2059,7 +2199,7 @@ const file_inarow_v1_engine_proto_rawDesc = "" +
 	"\n" +
 	"GRADE_GOOD\x10\x02\x12\x11\n" +
 	"\rGRADE_MISTAKE\x10\x03\x12\x11\n" +
-	"\rGRADE_BLUNDER\x10\x042\x98\x04\n" +
+	"\rGRADE_BLUNDER\x10\x042\xe0\x04\n" +
 	"\rEngineService\x12R\n" +
 	"\rDescribeRules\x12\x1f.inarow.v1.DescribeRulesRequest\x1a .inarow.v1.DescribeRulesResponse\x12C\n" +
 	"\bGetState\x12\x1a.inarow.v1.GetStateRequest\x1a\x1b.inarow.v1.GetStateResponse\x12O\n" +
@@ -2067,7 +2207,8 @@ const file_inarow_v1_engine_proto_rawDesc = "" +
 	"\n" +
 	"JudgeGames\x12\x1c.inarow.v1.JudgeGamesRequest\x1a\x1d.inarow.v1.JudgeGamesResponse\x12C\n" +
 	"\bBestMove\x12\x1a.inarow.v1.BestMoveRequest\x1a\x1b.inarow.v1.BestMoveResponse\x12B\n" +
-	"\aAnalyze\x12\x19.inarow.v1.AnalyzeRequest\x1a\x1a.inarow.v1.AnalyzeResponse0\x01\x12I\n" +
+	"\aAnalyze\x12\x19.inarow.v1.AnalyzeRequest\x1a\x1a.inarow.v1.AnalyzeResponse0\x01\x12F\n" +
+	"\tRankMoves\x12\x1b.inarow.v1.RankMovesRequest\x1a\x1c.inarow.v1.RankMovesResponse\x12I\n" +
 	"\n" +
 	"ReviewGame\x12\x1c.inarow.v1.ReviewGameRequest\x1a\x1d.inarow.v1.ReviewGameResponseBi\n" +
 	"\fio.inarow.v1B\vEngineProtoP\x01Z5github.com/inarow/inarow/clients/go/inarowv1;inarowv1\xaa\x02\tInarow.V1\xba\x02\x06Inarowb\x06proto3"
@@ -2085,7 +2226,7 @@ func file_inarow_v1_engine_proto_rawDescGZIP() []byte {
 }
 
 var file_inarow_v1_engine_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_inarow_v1_engine_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
+var file_inarow_v1_engine_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
 var file_inarow_v1_engine_proto_goTypes = []any{
 	(Gluing)(0),                   // 0: inarow.v1.Gluing
 	(AiLevel)(0),                  // 1: inarow.v1.AiLevel
@@ -2111,91 +2252,100 @@ var file_inarow_v1_engine_proto_goTypes = []any{
 	(*BestMoveResponse)(nil),      // 21: inarow.v1.BestMoveResponse
 	(*AnalyzeRequest)(nil),        // 22: inarow.v1.AnalyzeRequest
 	(*AnalyzeResponse)(nil),       // 23: inarow.v1.AnalyzeResponse
-	(*ReviewGameRequest)(nil),     // 24: inarow.v1.ReviewGameRequest
-	(*MoveReview)(nil),            // 25: inarow.v1.MoveReview
-	(*ReviewGameResponse)(nil),    // 26: inarow.v1.ReviewGameResponse
-	(*Cell)(nil),                  // 27: inarow.v1.Cell
-	(Side)(0),                     // 28: inarow.v1.Side
-	(*durationpb.Duration)(nil),   // 29: google.protobuf.Duration
-	(*Rules)(nil),                 // 30: inarow.v1.Rules
-	(*Position)(nil),              // 31: inarow.v1.Position
-	(*GameState)(nil),             // 32: inarow.v1.GameState
-	(IllegalReason)(0),            // 33: inarow.v1.IllegalReason
-	(Outcome)(0),                  // 34: inarow.v1.Outcome
+	(*RankMovesRequest)(nil),      // 24: inarow.v1.RankMovesRequest
+	(*RankMovesResponse)(nil),     // 25: inarow.v1.RankMovesResponse
+	(*ReviewGameRequest)(nil),     // 26: inarow.v1.ReviewGameRequest
+	(*MoveReview)(nil),            // 27: inarow.v1.MoveReview
+	(*ReviewGameResponse)(nil),    // 28: inarow.v1.ReviewGameResponse
+	(*Cell)(nil),                  // 29: inarow.v1.Cell
+	(Side)(0),                     // 30: inarow.v1.Side
+	(*durationpb.Duration)(nil),   // 31: google.protobuf.Duration
+	(*Rules)(nil),                 // 32: inarow.v1.Rules
+	(*Position)(nil),              // 33: inarow.v1.Position
+	(*GameState)(nil),             // 34: inarow.v1.GameState
+	(IllegalReason)(0),            // 35: inarow.v1.IllegalReason
+	(Outcome)(0),                  // 36: inarow.v1.Outcome
 }
 var file_inarow_v1_engine_proto_depIdxs = []int32{
 	2,  // 0: inarow.v1.Evaluation.proof:type_name -> inarow.v1.Proof
-	27, // 1: inarow.v1.Candidate.move:type_name -> inarow.v1.Cell
+	29, // 1: inarow.v1.Candidate.move:type_name -> inarow.v1.Cell
 	4,  // 2: inarow.v1.Candidate.evaluation:type_name -> inarow.v1.Evaluation
-	27, // 3: inarow.v1.Candidate.variation:type_name -> inarow.v1.Cell
-	27, // 4: inarow.v1.Threat.cell:type_name -> inarow.v1.Cell
-	28, // 5: inarow.v1.Threat.side:type_name -> inarow.v1.Side
+	29, // 3: inarow.v1.Candidate.variation:type_name -> inarow.v1.Cell
+	29, // 4: inarow.v1.Threat.cell:type_name -> inarow.v1.Cell
+	30, // 5: inarow.v1.Threat.side:type_name -> inarow.v1.Side
 	6,  // 6: inarow.v1.Threats.wins:type_name -> inarow.v1.Threat
 	6,  // 7: inarow.v1.Threats.blocks:type_name -> inarow.v1.Threat
 	6,  // 8: inarow.v1.Threats.floating:type_name -> inarow.v1.Threat
-	27, // 9: inarow.v1.Threats.double_threats:type_name -> inarow.v1.Cell
-	27, // 10: inarow.v1.Threats.avoid:type_name -> inarow.v1.Cell
-	29, // 11: inarow.v1.SearchStats.elapsed:type_name -> google.protobuf.Duration
-	29, // 12: inarow.v1.SearchStats.queued:type_name -> google.protobuf.Duration
-	29, // 13: inarow.v1.Limits.default_time_limit:type_name -> google.protobuf.Duration
-	29, // 14: inarow.v1.Limits.max_time_limit:type_name -> google.protobuf.Duration
-	30, // 15: inarow.v1.DescribeRulesRequest.rules:type_name -> inarow.v1.Rules
-	30, // 16: inarow.v1.DescribeRulesResponse.rules:type_name -> inarow.v1.Rules
+	29, // 9: inarow.v1.Threats.double_threats:type_name -> inarow.v1.Cell
+	29, // 10: inarow.v1.Threats.avoid:type_name -> inarow.v1.Cell
+	31, // 11: inarow.v1.SearchStats.elapsed:type_name -> google.protobuf.Duration
+	31, // 12: inarow.v1.SearchStats.queued:type_name -> google.protobuf.Duration
+	31, // 13: inarow.v1.Limits.default_time_limit:type_name -> google.protobuf.Duration
+	31, // 14: inarow.v1.Limits.max_time_limit:type_name -> google.protobuf.Duration
+	32, // 15: inarow.v1.DescribeRulesRequest.rules:type_name -> inarow.v1.Rules
+	32, // 16: inarow.v1.DescribeRulesResponse.rules:type_name -> inarow.v1.Rules
 	0,  // 17: inarow.v1.DescribeRulesResponse.left_right:type_name -> inarow.v1.Gluing
 	0,  // 18: inarow.v1.DescribeRulesResponse.top_bottom:type_name -> inarow.v1.Gluing
 	9,  // 19: inarow.v1.DescribeRulesResponse.limits:type_name -> inarow.v1.Limits
-	31, // 20: inarow.v1.GetStateRequest.position:type_name -> inarow.v1.Position
-	32, // 21: inarow.v1.GetStateResponse.state:type_name -> inarow.v1.GameState
-	31, // 22: inarow.v1.ValidateMoveRequest.position:type_name -> inarow.v1.Position
-	27, // 23: inarow.v1.ValidateMoveRequest.move:type_name -> inarow.v1.Cell
-	28, // 24: inarow.v1.ValidateMoveRequest.side:type_name -> inarow.v1.Side
-	33, // 25: inarow.v1.ValidateMoveResponse.reason:type_name -> inarow.v1.IllegalReason
-	32, // 26: inarow.v1.ValidateMoveResponse.state:type_name -> inarow.v1.GameState
-	30, // 27: inarow.v1.JudgeGamesRequest.rules:type_name -> inarow.v1.Rules
-	33, // 28: inarow.v1.GameError.reason:type_name -> inarow.v1.IllegalReason
-	34, // 29: inarow.v1.Verdict.outcome:type_name -> inarow.v1.Outcome
+	33, // 20: inarow.v1.GetStateRequest.position:type_name -> inarow.v1.Position
+	34, // 21: inarow.v1.GetStateResponse.state:type_name -> inarow.v1.GameState
+	33, // 22: inarow.v1.ValidateMoveRequest.position:type_name -> inarow.v1.Position
+	29, // 23: inarow.v1.ValidateMoveRequest.move:type_name -> inarow.v1.Cell
+	30, // 24: inarow.v1.ValidateMoveRequest.side:type_name -> inarow.v1.Side
+	35, // 25: inarow.v1.ValidateMoveResponse.reason:type_name -> inarow.v1.IllegalReason
+	34, // 26: inarow.v1.ValidateMoveResponse.state:type_name -> inarow.v1.GameState
+	32, // 27: inarow.v1.JudgeGamesRequest.rules:type_name -> inarow.v1.Rules
+	35, // 28: inarow.v1.GameError.reason:type_name -> inarow.v1.IllegalReason
+	36, // 29: inarow.v1.Verdict.outcome:type_name -> inarow.v1.Outcome
 	17, // 30: inarow.v1.Verdict.error:type_name -> inarow.v1.GameError
 	18, // 31: inarow.v1.JudgeGamesResponse.verdicts:type_name -> inarow.v1.Verdict
-	31, // 32: inarow.v1.BestMoveRequest.position:type_name -> inarow.v1.Position
+	33, // 32: inarow.v1.BestMoveRequest.position:type_name -> inarow.v1.Position
 	1,  // 33: inarow.v1.BestMoveRequest.level:type_name -> inarow.v1.AiLevel
-	29, // 34: inarow.v1.BestMoveRequest.time_limit:type_name -> google.protobuf.Duration
-	27, // 35: inarow.v1.BestMoveResponse.move:type_name -> inarow.v1.Cell
+	31, // 34: inarow.v1.BestMoveRequest.time_limit:type_name -> google.protobuf.Duration
+	29, // 35: inarow.v1.BestMoveResponse.move:type_name -> inarow.v1.Cell
 	4,  // 36: inarow.v1.BestMoveResponse.evaluation:type_name -> inarow.v1.Evaluation
-	27, // 37: inarow.v1.BestMoveResponse.variation:type_name -> inarow.v1.Cell
-	32, // 38: inarow.v1.BestMoveResponse.state:type_name -> inarow.v1.GameState
+	29, // 37: inarow.v1.BestMoveResponse.variation:type_name -> inarow.v1.Cell
+	34, // 38: inarow.v1.BestMoveResponse.state:type_name -> inarow.v1.GameState
 	8,  // 39: inarow.v1.BestMoveResponse.stats:type_name -> inarow.v1.SearchStats
-	31, // 40: inarow.v1.AnalyzeRequest.position:type_name -> inarow.v1.Position
-	29, // 41: inarow.v1.AnalyzeRequest.time_limit:type_name -> google.protobuf.Duration
+	33, // 40: inarow.v1.AnalyzeRequest.position:type_name -> inarow.v1.Position
+	31, // 41: inarow.v1.AnalyzeRequest.time_limit:type_name -> google.protobuf.Duration
 	5,  // 42: inarow.v1.AnalyzeResponse.candidates:type_name -> inarow.v1.Candidate
 	7,  // 43: inarow.v1.AnalyzeResponse.threats:type_name -> inarow.v1.Threats
 	8,  // 44: inarow.v1.AnalyzeResponse.stats:type_name -> inarow.v1.SearchStats
-	31, // 45: inarow.v1.ReviewGameRequest.position:type_name -> inarow.v1.Position
-	29, // 46: inarow.v1.ReviewGameRequest.time_limit:type_name -> google.protobuf.Duration
-	28, // 47: inarow.v1.MoveReview.side:type_name -> inarow.v1.Side
-	5,  // 48: inarow.v1.MoveReview.played:type_name -> inarow.v1.Candidate
-	5,  // 49: inarow.v1.MoveReview.best:type_name -> inarow.v1.Candidate
-	3,  // 50: inarow.v1.MoveReview.grade:type_name -> inarow.v1.Grade
-	25, // 51: inarow.v1.ReviewGameResponse.reviews:type_name -> inarow.v1.MoveReview
-	8,  // 52: inarow.v1.ReviewGameResponse.stats:type_name -> inarow.v1.SearchStats
-	10, // 53: inarow.v1.EngineService.DescribeRules:input_type -> inarow.v1.DescribeRulesRequest
-	12, // 54: inarow.v1.EngineService.GetState:input_type -> inarow.v1.GetStateRequest
-	14, // 55: inarow.v1.EngineService.ValidateMove:input_type -> inarow.v1.ValidateMoveRequest
-	16, // 56: inarow.v1.EngineService.JudgeGames:input_type -> inarow.v1.JudgeGamesRequest
-	20, // 57: inarow.v1.EngineService.BestMove:input_type -> inarow.v1.BestMoveRequest
-	22, // 58: inarow.v1.EngineService.Analyze:input_type -> inarow.v1.AnalyzeRequest
-	24, // 59: inarow.v1.EngineService.ReviewGame:input_type -> inarow.v1.ReviewGameRequest
-	11, // 60: inarow.v1.EngineService.DescribeRules:output_type -> inarow.v1.DescribeRulesResponse
-	13, // 61: inarow.v1.EngineService.GetState:output_type -> inarow.v1.GetStateResponse
-	15, // 62: inarow.v1.EngineService.ValidateMove:output_type -> inarow.v1.ValidateMoveResponse
-	19, // 63: inarow.v1.EngineService.JudgeGames:output_type -> inarow.v1.JudgeGamesResponse
-	21, // 64: inarow.v1.EngineService.BestMove:output_type -> inarow.v1.BestMoveResponse
-	23, // 65: inarow.v1.EngineService.Analyze:output_type -> inarow.v1.AnalyzeResponse
-	26, // 66: inarow.v1.EngineService.ReviewGame:output_type -> inarow.v1.ReviewGameResponse
-	60, // [60:67] is the sub-list for method output_type
-	53, // [53:60] is the sub-list for method input_type
-	53, // [53:53] is the sub-list for extension type_name
-	53, // [53:53] is the sub-list for extension extendee
-	0,  // [0:53] is the sub-list for field type_name
+	33, // 45: inarow.v1.RankMovesRequest.position:type_name -> inarow.v1.Position
+	31, // 46: inarow.v1.RankMovesRequest.time_limit:type_name -> google.protobuf.Duration
+	5,  // 47: inarow.v1.RankMovesResponse.candidates:type_name -> inarow.v1.Candidate
+	7,  // 48: inarow.v1.RankMovesResponse.threats:type_name -> inarow.v1.Threats
+	8,  // 49: inarow.v1.RankMovesResponse.stats:type_name -> inarow.v1.SearchStats
+	33, // 50: inarow.v1.ReviewGameRequest.position:type_name -> inarow.v1.Position
+	31, // 51: inarow.v1.ReviewGameRequest.time_limit:type_name -> google.protobuf.Duration
+	30, // 52: inarow.v1.MoveReview.side:type_name -> inarow.v1.Side
+	5,  // 53: inarow.v1.MoveReview.played:type_name -> inarow.v1.Candidate
+	5,  // 54: inarow.v1.MoveReview.best:type_name -> inarow.v1.Candidate
+	3,  // 55: inarow.v1.MoveReview.grade:type_name -> inarow.v1.Grade
+	27, // 56: inarow.v1.ReviewGameResponse.reviews:type_name -> inarow.v1.MoveReview
+	8,  // 57: inarow.v1.ReviewGameResponse.stats:type_name -> inarow.v1.SearchStats
+	10, // 58: inarow.v1.EngineService.DescribeRules:input_type -> inarow.v1.DescribeRulesRequest
+	12, // 59: inarow.v1.EngineService.GetState:input_type -> inarow.v1.GetStateRequest
+	14, // 60: inarow.v1.EngineService.ValidateMove:input_type -> inarow.v1.ValidateMoveRequest
+	16, // 61: inarow.v1.EngineService.JudgeGames:input_type -> inarow.v1.JudgeGamesRequest
+	20, // 62: inarow.v1.EngineService.BestMove:input_type -> inarow.v1.BestMoveRequest
+	22, // 63: inarow.v1.EngineService.Analyze:input_type -> inarow.v1.AnalyzeRequest
+	24, // 64: inarow.v1.EngineService.RankMoves:input_type -> inarow.v1.RankMovesRequest
+	26, // 65: inarow.v1.EngineService.ReviewGame:input_type -> inarow.v1.ReviewGameRequest
+	11, // 66: inarow.v1.EngineService.DescribeRules:output_type -> inarow.v1.DescribeRulesResponse
+	13, // 67: inarow.v1.EngineService.GetState:output_type -> inarow.v1.GetStateResponse
+	15, // 68: inarow.v1.EngineService.ValidateMove:output_type -> inarow.v1.ValidateMoveResponse
+	19, // 69: inarow.v1.EngineService.JudgeGames:output_type -> inarow.v1.JudgeGamesResponse
+	21, // 70: inarow.v1.EngineService.BestMove:output_type -> inarow.v1.BestMoveResponse
+	23, // 71: inarow.v1.EngineService.Analyze:output_type -> inarow.v1.AnalyzeResponse
+	25, // 72: inarow.v1.EngineService.RankMoves:output_type -> inarow.v1.RankMovesResponse
+	28, // 73: inarow.v1.EngineService.ReviewGame:output_type -> inarow.v1.ReviewGameResponse
+	66, // [66:74] is the sub-list for method output_type
+	58, // [58:66] is the sub-list for method input_type
+	58, // [58:58] is the sub-list for extension type_name
+	58, // [58:58] is the sub-list for extension extendee
+	0,  // [0:58] is the sub-list for field type_name
 }
 
 func init() { file_inarow_v1_engine_proto_init() }
@@ -2210,13 +2360,14 @@ func file_inarow_v1_engine_proto_init() {
 		(*BestMoveRequest_Level)(nil),
 	}
 	file_inarow_v1_engine_proto_msgTypes[18].OneofWrappers = []any{}
+	file_inarow_v1_engine_proto_msgTypes[20].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_inarow_v1_engine_proto_rawDesc), len(file_inarow_v1_engine_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   23,
+			NumMessages:   25,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

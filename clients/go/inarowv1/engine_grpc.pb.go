@@ -27,6 +27,7 @@ const (
 	EngineService_JudgeGames_FullMethodName    = "/inarow.v1.EngineService/JudgeGames"
 	EngineService_BestMove_FullMethodName      = "/inarow.v1.EngineService/BestMove"
 	EngineService_Analyze_FullMethodName       = "/inarow.v1.EngineService/Analyze"
+	EngineService_RankMoves_FullMethodName     = "/inarow.v1.EngineService/RankMoves"
 	EngineService_ReviewGame_FullMethodName    = "/inarow.v1.EngineService/ReviewGame"
 )
 
@@ -55,6 +56,8 @@ type EngineServiceClient interface {
 	// Ranks every legal move, again each time the search deepens. A slow reader may miss a deepening,
 	// but never the final one. Fails as BestMove does.
 	Analyze(ctx context.Context, in *AnalyzeRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[AnalyzeResponse], error)
+	// Ranks every legal move: the last response of Analyze, as a plain call. Fails as BestMove does.
+	RankMoves(ctx context.Context, in *RankMovesRequest, opts ...grpc.CallOption) (*RankMovesResponse, error)
 	// Grades each move of a game. INVALID_ARGUMENT if the position is a board or a grid, which has no
 	// moves; RESOURCE_EXHAUSTED if the search queue is full.
 	ReviewGame(ctx context.Context, in *ReviewGameRequest, opts ...grpc.CallOption) (*ReviewGameResponse, error)
@@ -137,6 +140,16 @@ func (c *engineServiceClient) Analyze(ctx context.Context, in *AnalyzeRequest, o
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type EngineService_AnalyzeClient = grpc.ServerStreamingClient[AnalyzeResponse]
 
+func (c *engineServiceClient) RankMoves(ctx context.Context, in *RankMovesRequest, opts ...grpc.CallOption) (*RankMovesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RankMovesResponse)
+	err := c.cc.Invoke(ctx, EngineService_RankMoves_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *engineServiceClient) ReviewGame(ctx context.Context, in *ReviewGameRequest, opts ...grpc.CallOption) (*ReviewGameResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ReviewGameResponse)
@@ -172,6 +185,8 @@ type EngineServiceServer interface {
 	// Ranks every legal move, again each time the search deepens. A slow reader may miss a deepening,
 	// but never the final one. Fails as BestMove does.
 	Analyze(*AnalyzeRequest, grpc.ServerStreamingServer[AnalyzeResponse]) error
+	// Ranks every legal move: the last response of Analyze, as a plain call. Fails as BestMove does.
+	RankMoves(context.Context, *RankMovesRequest) (*RankMovesResponse, error)
 	// Grades each move of a game. INVALID_ARGUMENT if the position is a board or a grid, which has no
 	// moves; RESOURCE_EXHAUSTED if the search queue is full.
 	ReviewGame(context.Context, *ReviewGameRequest) (*ReviewGameResponse, error)
@@ -202,6 +217,9 @@ func (UnimplementedEngineServiceServer) BestMove(context.Context, *BestMoveReque
 }
 func (UnimplementedEngineServiceServer) Analyze(*AnalyzeRequest, grpc.ServerStreamingServer[AnalyzeResponse]) error {
 	return status.Error(codes.Unimplemented, "method Analyze not implemented")
+}
+func (UnimplementedEngineServiceServer) RankMoves(context.Context, *RankMovesRequest) (*RankMovesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RankMoves not implemented")
 }
 func (UnimplementedEngineServiceServer) ReviewGame(context.Context, *ReviewGameRequest) (*ReviewGameResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ReviewGame not implemented")
@@ -328,6 +346,24 @@ func _EngineService_Analyze_Handler(srv interface{}, stream grpc.ServerStream) e
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type EngineService_AnalyzeServer = grpc.ServerStreamingServer[AnalyzeResponse]
 
+func _EngineService_RankMoves_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RankMovesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EngineServiceServer).RankMoves(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: EngineService_RankMoves_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EngineServiceServer).RankMoves(ctx, req.(*RankMovesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _EngineService_ReviewGame_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ReviewGameRequest)
 	if err := dec(in); err != nil {
@@ -372,6 +408,10 @@ var EngineService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "BestMove",
 			Handler:    _EngineService_BestMove_Handler,
+		},
+		{
+			MethodName: "RankMoves",
+			Handler:    _EngineService_RankMoves_Handler,
 		},
 		{
 			MethodName: "ReviewGame",

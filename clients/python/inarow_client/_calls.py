@@ -90,6 +90,21 @@ class Calls:
         return Exchange(request, timeout)
 
     @Unary
+    def rank_moves(
+        self,
+        position: Position,
+        *,
+        depth: int | None = None,
+        time_limit: float | None = None,
+        timeout: float | None = None,
+    ) -> Exchange[engine.RankMovesResponse]:
+        """Ranks every legal move once, as the last response of analyze does."""
+        request = engine.RankMovesRequest(
+            position=as_position(position), depth=depth, time_limit=as_duration(time_limit)
+        )
+        return Exchange(request, timeout)
+
+    @Unary
     def review_game(
         self, position: Position, *, time_limit: float | None = None, timeout: float | None = None
     ) -> Exchange[engine.ReviewGameResponse]:

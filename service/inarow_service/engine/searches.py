@@ -1,6 +1,7 @@
 """The one way into the core's searches, in core types. Calls and matches' AI turns both take it."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import Generic, NamedTuple
@@ -115,6 +116,22 @@ class Searches:
             self._streams.release(place)
             if not searching.cancel() and not searching.cancelled():
                 searching.exception()  # or asyncio logs a refusal whose caller has left
+
+    async def rank_moves(
+        self,
+        position: Position,
+        time_limit: float,
+        caller: Caller,
+        phases: list[Phase] | None,
+        depth: int | None,
+    ) -> Timed[Analysis]:
+        def run(time_limit: float, stop: Stop, trial: bool) -> Analysis:
+            analyses = self._engine.analyze(position, depth=depth, time_limit=time_limit, stop=stop)
+            return deque(analyses, maxlen=1).pop()
+
+        kind = _kind(position, "analysis", depth)
+        search = Search(run, kind, min(time_limit, self.max_time_limit), caller, phases)
+        return await self._run(search, position, "analysis")
 
     async def review(
         self, position: Position, time_limit: float, caller: Caller, phases: list[Phase] | None

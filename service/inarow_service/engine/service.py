@@ -24,6 +24,8 @@ from inarow_service.api.errors import ServiceError, invalid_argument, too_many_g
 from inarow_service.engine.scheduling.batches import Batches
 from inarow_service.engine.searches import Searches
 
+AnalysisRequest = pb.AnalyzeRequest | pb.RankMovesRequest
+
 
 class EngineService:
     """A search's arguments are checked here, so that a bad request never waits in the queue."""
@@ -111,20 +113,24 @@ class EngineService:
     async def analyze(
         self, request: pb.AnalyzeRequest, call: Call
     ) -> AsyncGenerator[pb.AnalyzeResponse]:
-        position = position_from_proto(request.position)
-        depth = _depth(request, position)
-        time_limit = _time_limit(request, call)
-        _require_ongoing(position)
+        position, depth, time_limit = _read_analysis(request, call)
         threats = inarow_core.find_threats(position)
         analyses = self._searches.analyze(position, time_limit, call.caller, call.phases, depth)
         async with aclosing(analyses):
             async for analysis, elapsed, queued in analyses:
                 response = pb.AnalyzeResponse(final=analysis.final)
-                for candidate in analysis.candidates:
-                    answers.write_candidate(response.candidates.add(), candidate)
-                answers.write_threats(response.threats, threats)
-                answers.write_stats(response.stats, analysis.stats, elapsed, queued)
+                answers.write_ranking(response, analysis, threats, elapsed, queued)
                 yield response
+
+    async def rank_moves(self, request: pb.RankMovesRequest, call: Call) -> pb.RankMovesResponse:
+        position, depth, time_limit = _read_analysis(request, call)
+        analysis, elapsed, queued = await self._searches.rank_moves(
+            position, time_limit, call.caller, call.phases, depth
+        )
+        threats = inarow_core.find_threats(position)
+        response = pb.RankMovesResponse()
+        answers.write_ranking(response, analysis, threats, elapsed, queued)
+        return response
 
     async def review_game(self, request: pb.ReviewGameRequest, call: Call) -> pb.ReviewGameResponse:
         position = position_from_proto(request.position)
@@ -144,8 +150,16 @@ class EngineService:
         return response
 
 
+def _read_analysis(request: AnalysisRequest, call: Call) -> tuple[Position, int | None, float]:
+    position = position_from_proto(request.position)
+    depth = _depth(request, position)
+    time_limit = _time_limit(request, call)
+    _require_ongoing(position)
+    return position, depth, time_limit
+
+
 def _time_limit(
-    request: pb.BestMoveRequest | pb.AnalyzeRequest | pb.ReviewGameRequest, call: Call
+    request: pb.BestMoveRequest | AnalysisRequest | pb.ReviewGameRequest, call: Call
 ) -> float:
     limit = limits.DEFAULT_TIME_LIMIT
     if request.HasField("time_limit"):
@@ -160,7 +174,7 @@ def _reply_margin(remaining: float) -> float:
     return min(0.005 + remaining / 10, remaining / 2, 0.1)
 
 
-def _depth(request: pb.BestMoveRequest | pb.AnalyzeRequest, position: Position) -> int | None:
+def _depth(request: pb.BestMoveRequest | AnalysisRequest, position: Position) -> int | None:
     if not request.HasField("depth"):
         return None
     if request.depth < 1:

@@ -30,6 +30,7 @@ from inarow_service.transports.addresses import TcpAddress
 from inarow_service.transports.callers import Callers
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.grpc_port import GrpcPort
+from inarow_service.transports.health import Health
 from inarow_service.transports.http_port import HttpPort
 from inarow_service.transports.metrics_port import metrics_application
 from inarow_service.transports.routes import routes_of
@@ -58,6 +59,7 @@ class _Server:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._registry = _new_registry()
+        self._health = Health()
         # What has been started, undone in reverse if start-up fails or once the calls have ended.
         self._parts = AsyncExitStack()
         # Called at shutdown, to make searches, streams and waits end at once.
@@ -72,7 +74,7 @@ class _Server:
         async with self._parts:
             tls = load_tls(settings.tls_cert, settings.tls_key, settings.tls_client_ca)
             dispatcher = await self._start_services()
-            grpc_port, addresses = await self._open_ports(dispatcher, tls)
+            addresses = await self._open_ports(dispatcher, tls)
             # Spares the collector from walking the imported modules in the middle of a call.
             gc.freeze()
             log.info(
@@ -84,7 +86,7 @@ class _Server:
                 version=version("inarow"),
             )
             await self._stopping.wait()
-            await self._drain(dispatcher, grpc_port)
+            await self._drain(dispatcher)
         log.info("stopped")
         # An ordinary exit would run gRPC's own shutdown; GrpcPort.flush says why it must not.
         os._exit(0)
@@ -112,6 +114,8 @@ class _Server:
         )
         engine = EngineService(searches, batches, matches_enabled=settings.store is not None)
         matches = await self._start_matches(searches)
+        await self._health.report(ENGINE_SERVICE.full_name, serving=True)
+        await self._health.report(MATCH_SERVICE.full_name, serving=settings.store is not None)
         routes = routes_of(ENGINE_SERVICE, engine) + routes_of(MATCH_SERVICE, matches)
         return Dispatcher(routes, Callers(tokens, settings.trusted_proxy), batches, self._registry)
 
@@ -128,38 +132,38 @@ class _Server:
         self._interrupts.insert(0, matches.begin_shutdown)
         return matches
 
-    async def _open_ports(
-        self, dispatcher: Dispatcher, tls: Tls | None
-    ) -> tuple[GrpcPort, dict[str, str | None]]:
+    async def _open_ports(self, dispatcher: Dispatcher, tls: Tls | None) -> dict[str, str | None]:
         """Binds every port before any serves, so that a server that cannot start takes no call."""
         settings = self._settings
         web, web_url = self._listen("--web-address", settings.web_address, secure=bool(tls))
         probes, metrics_url = self._listen("--metrics-address", settings.metrics_address)
-        grpc_port = GrpcPort(dispatcher, settings.max_connection_age, settings.long_calls)
+        grpc_port = GrpcPort(
+            dispatcher, self._health, settings.max_connection_age, settings.long_calls
+        )
         with _claiming("--grpc-address", settings.grpc_address):
             grpc_address = grpc_port.bind(settings.grpc_address, tls)
 
         if probes is not None:
-            application = metrics_application(self._registry, lambda: not self._stopping.is_set())
+            application = metrics_application(self._registry, self._health)
             self._parts.push_async_callback(HttpPort(application, probes).stop)
         if web is not None:
             from inarow_service.transports.web_port import web_application
 
             web_port = HttpPort(
-                web_application(dispatcher, settings.cors_origin),
+                web_application(dispatcher, self._health, settings.cors_origin),
                 web,
                 tls=tls.web_context if tls else None,
                 max_connection_age=settings.max_connection_age,
             )
             self._parts.push_async_callback(web_port.stop)
-        await grpc_port.start({MATCH_SERVICE.full_name} if settings.store is None else set())
+        await grpc_port.start()
+        self._grpc_port = grpc_port  # collecting it would run gRPC's own shutdown
         self._parts.push_async_callback(grpc_port.flush, _PORT_GRACE)
-        addresses = {
+        return {
             "grpc_address": str(grpc_address),
             "web_url": web_url,
             "metrics_url": metrics_url,
         }
-        return grpc_port, addresses
 
     def _listen(
         self, flag: str, address: TcpAddress | None, *, secure: bool = False
@@ -171,9 +175,9 @@ class _Server:
         bound = replace(address, port=listener.getsockname()[1])
         return listener, f"{'https' if secure else 'http'}://{bound}"
 
-    async def _drain(self, dispatcher: Dispatcher, grpc_port: GrpcPort) -> None:
+    async def _drain(self, dispatcher: Dispatcher) -> None:
         delay = 0.0 if self._skip_delay.is_set() else self._settings.drain_seconds
-        await grpc_port.report_not_ready()
+        await self._health.report_stopping()
         log.info("stopping", drain_delay=delay)
         with suppress(TimeoutError):
             await asyncio.wait_for(self._skip_delay.wait(), delay)

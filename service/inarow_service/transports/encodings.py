@@ -79,7 +79,8 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_cir
 # spelling replace the first, and quotes input of any length. So the shape is checked here first.
 def _check_object(document: object, descriptor: Descriptor, path: str) -> None:
     if not isinstance(document, dict):
-        raise _malformed(path or "request", "must be a JSON object.")
+        example = _example(descriptor)
+        raise _malformed(path or "request", f"must be a JSON object{example}.")
     fields = _fields_by_spelling(descriptor)
     given: dict[str, str] = {}
     for key, value in document.items():
@@ -96,7 +97,7 @@ def _check_object(document: object, descriptor: Descriptor, path: str) -> None:
         if not field.is_repeated:
             _check_value(value, field, place)
         elif not isinstance(value, list):
-            raise _malformed(place, "must be a JSON array.")
+            raise _malformed(place, f"must be a JSON array{_example(field)}.")
         else:
             for item in value:
                 _check_value(item, field, place)
@@ -131,7 +132,7 @@ def _blame(document: dict[str, Any], kind: type[Message], path: str = "") -> Ser
             if inner is None or inner.file.package == "google.protobuf":
                 each = "each item " if field.is_repeated else ""
                 expected = _EXPECTED.get(inner.name if inner else field.type, "of another type")
-                return _malformed(place, f"{each}must be {expected}.")
+                return _malformed(place, f"{each}must be {expected}{_example(field)}.")
             for item in value if field.is_repeated else [value]:
                 if (error := _blame(item, GetMessageClass(inner), place)).metadata[
                     "field"
@@ -145,9 +146,25 @@ _EXPECTED: dict[int | str, str] = {
     FieldDescriptor.TYPE_INT32: "a whole number that fits in 32 bits",
     FieldDescriptor.TYPE_INT64: "a whole number that fits in 64 bits",
     FieldDescriptor.TYPE_UINT32: "a whole number from 0 to 4294967295",
-    FieldDescriptor.TYPE_STRING: "a string of valid Unicode",
+    FieldDescriptor.TYPE_STRING: "a string of Unicode text",
     "Duration": 'seconds in a string, such as "0.5s"',
 }
+_EXAMPLES = {
+    "Position": '{"moves": "4453"}',
+    "Rules": '{"game": "GAME_KIND_GOMOKU"}',
+    "Cell": '{"column": 4, "row": 1}',
+    "History": '{"cells": [{"column": 4}, {"column": 5}]}',
+    "Grid": '{"cells": [1, 2, 0, 0, 1, 0, 0, 0, 0]}',
+    "Position.moves": '"4,4,5" or "h8 i9". A list goes in quotes: "[4, 4, 5]"',
+    "Position.board": '"xo./.x./...". A list of rows goes in quotes: "[[1,2,0],[0,1,0],[0,0,0]]"',
+    "Grid.cells": "one flat list, top row first: [1, 2, 0, 0, 1, 0, 0, 0, 0]",
+    "JudgeGamesRequest.games": '["4453", "4,4,10"]',
+}
+
+
+def _example(kind: Descriptor | FieldDescriptor) -> str:
+    name = kind.full_name.removeprefix("inarow.v1.")
+    return f", as in {_EXAMPLES[name]}" if name in _EXAMPLES else ""
 
 
 @cache

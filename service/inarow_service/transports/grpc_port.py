@@ -9,7 +9,8 @@ from typing import Any, NoReturn
 
 import grpc
 from google.rpc import status_pb2
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_health.v1 import health_pb2_grpc
+from grpc_health.v1.health import SERVICE_NAME as HEALTH_SERVICE
 from grpc_reflection.v1alpha import reflection
 
 from inarow_service.api.errors import ServiceError
@@ -18,6 +19,7 @@ from inarow_service.transports.addresses import TcpAddress, UnixAddress
 from inarow_service.transports.callers import PortCall
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.encodings import BINARY
+from inarow_service.transports.health import Health
 from inarow_service.transports.routes import Route
 from inarow_service.transports.security import Tls
 
@@ -76,7 +78,9 @@ class GrpcCall(PortCall):
 
 
 class GrpcPort:
-    def __init__(self, dispatcher: Dispatcher, max_connection_age: int, long_calls: int) -> None:
+    def __init__(
+        self, dispatcher: Dispatcher, health: Health, max_connection_age: int, long_calls: int
+    ) -> None:
         """`long_calls` is how many calls may stay open. One connection can hold them all."""
         streams = min(long_calls + _QUICK_CALLS_PER_CONNECTION, 2**31 - 1)
         options = [*_OPTIONS, ("grpc.max_concurrent_streams", streams)]
@@ -87,8 +91,8 @@ class GrpcPort:
         self._server = grpc.aio.server(options=options)
         self._sending: set[asyncio.Task[Any]] = set()
         self._socket_file: Path | None = None
-        self._services = sorted({route.service for route in dispatcher.routes})
-        for service in self._services:
+        services = sorted({route.service for route in dispatcher.routes})
+        for service in services:
             handlers = {
                 route.method: _handler(dispatcher, route, self._sending)
                 for route in dispatcher.routes
@@ -97,10 +101,9 @@ class GrpcPort:
             self._server.add_generic_rpc_handlers(
                 [grpc.method_handlers_generic_handler(service, handlers)]
             )
-        self._health = health.aio.HealthServicer()
-        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        health_pb2_grpc.add_HealthServicer_to_server(health.grpc_servicer, self._server)
         reflection.enable_server_reflection(
-            [*self._services, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
+            [*services, HEALTH_SERVICE, reflection.SERVICE_NAME], self._server
         )
 
     def bind(self, address: TcpAddress | UnixAddress, tls: Tls | None) -> TcpAddress | UnixAddress:
@@ -119,15 +122,8 @@ class GrpcPort:
         self._socket_file = address.path
         return address
 
-    async def start(self, switched_off: set[str]) -> None:
-        status = health_pb2.HealthCheckResponse
-        for service in self._services:
-            serving = status.NOT_SERVING if service in switched_off else status.SERVING
-            await self._health.set(service, serving)
+    async def start(self) -> None:
         await self._server.start()
-
-    async def report_not_ready(self) -> None:
-        await self._health.enter_graceful_shutdown()
 
     async def flush(self, grace: float) -> None:
         """Lets the last replies leave. The port then closes with the process.

@@ -1,16 +1,16 @@
 """The operator's port: metrics and probes, in plaintext and with no token."""
 
 import asyncio
-from collections.abc import Callable
 
 from prometheus_client import CollectorRegistry
 from prometheus_client.exposition import choose_encoder
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from inarow_service.transports.health import PROBE_PATHS, Health
 from inarow_service.transports.http_port import refuse_method, request_header, respond
 
 
-def metrics_application(registry: CollectorRegistry, is_ready: Callable[[], bool]) -> ASGIApp:
+def metrics_application(registry: CollectorRegistry, health: Health) -> ASGIApp:
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"]
         if scope["method"] not in ("GET", "HEAD"):
@@ -21,10 +21,8 @@ def metrics_application(registry: CollectorRegistry, is_ready: Callable[[], bool
             # Thousands of series take many milliseconds to write.
             body = await asyncio.to_thread(encode, registry)
             await respond(send, 200, body, [(b"content-type", content_type.encode())])
-        elif path == "/healthz" or (path == "/readyz" and is_ready()):
-            await respond(send, 200, b"ok\n")
-        elif path == "/readyz":
-            await respond(send, 503, b"shutting down\n")
+        elif path in PROBE_PATHS:
+            await health.serve_probe(scope, receive, send)
         else:
             await respond(send, 404, b"This port has /metrics, /healthz and /readyz.\n")
 

@@ -5,7 +5,7 @@ import pytest
 from inarow.v1 import game_pb2
 from tests.service.callers import METHODS, JsonCaller, RefusedError, refusal, request_for
 
-SEARCHES = ["BestMove", "Analyze", "ReviewGame"]
+SEARCHES = ["BestMove", "Analyze", "RankMoves", "ReviewGame"]
 WITH_POSITION = ["GetState", "ValidateMove", *SEARCHES]
 NEWER_FIELD = b"\xf8\x07\x01"  # Field 127, the number 1.
 
@@ -69,6 +69,7 @@ def test_a_move_after_a_full_board_is_not_dropped(grpc_port):
         ("BestMove", {"level": 5}, "level", "UNKNOWN_ENUM_VALUE"),
         ("BestMove", {"depth": 0}, "depth", "BAD_DEPTH"),
         ("Analyze", {"depth": -1}, "depth", "BAD_DEPTH"),
+        ("RankMoves", {"depth": 0}, "depth", "BAD_DEPTH"),
         *((each, {"time_limit": {}}, "time_limit", "BAD_DURATION") for each in SEARCHES),
         ("BestMove", {"time_limit": {"nanos": -5}}, "time_limit", "BAD_DURATION"),
         ("ReviewGame", {"position": {"grid": {"cells": [0] * 42}}}, "position.grid", "NO_HISTORY"),
@@ -79,7 +80,7 @@ def test_a_bad_argument_is_refused(any_port, method, fields, field, reason):
     assert_invalid(refusal(any_port, method, **fields), field, reason)
 
 
-@pytest.mark.parametrize("method", ["BestMove", "Analyze"])
+@pytest.mark.parametrize("method", ["BestMove", "Analyze", "RankMoves"])
 def test_a_finished_game_cannot_be_searched(any_port, method):
     error = refusal(any_port, method, position={"moves": "4343434"})
     assert (error.code, error.reason) == ("FAILED_PRECONDITION", "GAME_OVER")

@@ -103,6 +103,26 @@ def test_an_analysis_that_is_cut_short_still_has_a_final_response(any_port):
     assert (last.final, last.stats.timed_out, len(last.candidates)) == (True, True, 10)
 
 
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"position": {"moves": "15161"}, "depth": 7},
+        {"position": {"rules": TIC_TAC_TOE, "moves": "b2 b1"}},
+    ],
+)
+def test_rank_moves_is_the_final_response_of_analyze(any_port, asked):
+    ranking = any_port("RankMoves", **asked, time_limit=AMPLE)
+    final = any_port("Analyze", **asked, time_limit=AMPLE)[-1]
+    assert (len(ranking.candidates), ranking.stats.timed_out) == (7, False)
+    assert (ranking.candidates, ranking.threats) == (final.candidates, final.threats)
+    assert ranking.stats.depth == final.stats.depth
+
+
+def test_a_ranking_that_is_cut_short_still_has_every_move(any_port):
+    ranking = any_port("RankMoves", **ENDLESS | {"time_limit": {"nanos": 1}})
+    assert (ranking.stats.timed_out, len(ranking.candidates)) == (True, 10)
+
+
 def test_review_finds_the_blunder(any_port):
     position = {"rules": TIC_TAC_TOE, "moves": "b2 b1 a1 c3 a3 a2 c1"}
     answer = any_port("ReviewGame", position=position, time_limit=AMPLE)

@@ -28,7 +28,7 @@ class RecordingEngine:
         return search
 
 
-@pytest.mark.parametrize("method", ["BestMove", "Analyze", "ReviewGame"])
+@pytest.mark.parametrize("method", ["BestMove", "Analyze", "RankMoves", "ReviewGame"])
 @pytest.mark.parametrize(
     ("asked", "deadline", "given"),
     [
@@ -53,8 +53,12 @@ async def test_a_search_ends_before_every_limit(monkeypatch, method, asked, dead
         if method == "Analyze":
             assert [each async for each in service.analyze(request, PlainCall(deadline))][-1].final
         else:
-            handler = service.best_move if method == "BestMove" else service.review_game
-            await handler(request, PlainCall(deadline))
+            handlers = {
+                "BestMove": service.best_move,
+                "RankMoves": service.rank_moves,
+                "ReviewGame": service.review_game,
+            }
+            await handlers[method](request, PlainCall(deadline))
     finally:
         scheduler.close()
     assert engine.time_limits == [pytest.approx(given)]

@@ -25,6 +25,7 @@ from tests.service.callers import (
     fetch,
     path_of,
     wait_until,
+    web_health,
 )
 
 
@@ -74,6 +75,8 @@ def test_sigterm_under_load_fails_no_accepted_call():
         server.process.send_signal(signal.SIGTERM)
         wait_until(lambda: fetch(f"{server.metrics_url}/readyz")[0] == 503)
         assert fetch(f"{server.metrics_url}/healthz")[0] == 200
+        assert [fetch(server.web_url + path)[0] for path in ("/healthz", "/readyz")] == [200, 503]
+        assert web_health(server) == (200, {"status": "NOT_SERVING"})
         health = HealthStub(callers[0].channel).Check(HealthCheckRequest())
         assert health.status == HealthCheckResponse.NOT_SERVING
         assert probe("--grpc-address", server.grpc_address).exit_code == 1

@@ -12,6 +12,7 @@ from inarow_service.transports.addresses import TcpAddress
 from inarow_service.transports.callers import Callers
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.grpc_port import GrpcPort
+from inarow_service.transports.health import Health
 from inarow_service.transports.http_port import HttpPort
 from inarow_service.transports.routes import Route
 from inarow_service.transports.web_port import web_application
@@ -34,14 +35,14 @@ async def test_the_handler_sees_the_time_that_the_caller_has_left(protocol):
     )
     dispatcher = Dispatcher([route], Callers(), None, CollectorRegistry())
     free_port = TcpAddress("127.0.0.1", 0)
-    grpc_port = GrpcPort(dispatcher, 0, 1)
+    grpc_port = GrpcPort(dispatcher, Health(), 0, 1)
     with free_port.listen() as listener:
         server = SimpleNamespace(
             grpc_address=str(grpc_port.bind(free_port, None)),
             web_url=f"http://127.0.0.1:{listener.getsockname()[1]}",
         )
-        web_port = HttpPort(web_application(dispatcher, []), listener)
-        await grpc_port.start(set())
+        web_port = HttpPort(web_application(dispatcher, Health(), []), listener)
+        await grpc_port.start()
         try:
             with closing(CALLERS[protocol](server)) as caller:
                 await asyncio.to_thread(caller, "GetState", deadline=HOUR)

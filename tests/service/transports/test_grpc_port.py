@@ -24,5 +24,6 @@ def test_reflection_describes_the_api_and_its_errors(grpc_port):
     database = ProtoReflectionDescriptorDatabase(grpc_port.channel)
     assert {"inarow.v1.EngineService", "grpc.health.v1.Health"} <= set(database.get_services())
     pool = DescriptorPool(database)
-    assert len(pool.FindServiceByName("inarow.v1.EngineService").methods) == 7
+    methods = pool.FindServiceByName("inarow.v1.EngineService").methods_by_name
+    assert {"GetState", "BestMove", "Analyze", "RankMoves"} <= set(methods)
     assert "reason" in pool.FindMessageTypeByName("google.rpc.ErrorInfo").fields_by_name

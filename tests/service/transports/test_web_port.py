@@ -3,9 +3,10 @@ import json
 from importlib.resources import files
 
 import pytest
+from grpc_health.v1.health_pb2 import HealthCheckResponse
 
 from tests.servers import running_server
-from tests.service.callers import fetch, path_of
+from tests.service.callers import fetch, frame, path_of, unframe, web_health
 
 ORIGIN = "https://game.example"
 AS_JSON = {"content-type": "application/json"}
@@ -76,7 +77,7 @@ def preflight(server, origin):
 def test_a_listed_origin_may_call_and_read_the_status(small_server):
     status, headers, _ = preflight(small_server, ORIGIN)
     assert (status, headers["access-control-allow-origin"]) == (200, ORIGIN)
-    assert headers["access-control-allow-methods"] == "POST"
+    assert headers["access-control-allow-methods"] == "GET, POST"
     assert "authorization" in headers["access-control-allow-headers"]
     for body in (b"{}", b"bad"):
         headers = post(small_server, "GetState", body, origin=ORIGIN)[1]
@@ -94,11 +95,52 @@ def test_other_origins_get_no_permission(small_server, origin):
     assert "access-control-allow-origin" not in headers
 
 
-def test_a_listed_origin_can_read_why_a_call_was_turned_away(small_server):
-    for path, content_type, status in ((path_of("GetState"), "text/plain", 415), ("/x", "", 404)):
-        sent = {"origin": ORIGIN, "content-type": content_type}
-        received, headers, _ = fetch(small_server.web_url + path, "POST", b"{}", sent)
-        assert (received, headers["access-control-allow-origin"]) == (status, ORIGIN)
+TURNED_AWAY = {
+    400: ("POST", path_of("BestMove"), b'{"depth": 0}', {}),
+    404: ("POST", "/inarow.v1.EngineService/Nothing", b"{}", {}),
+    405: ("GET", path_of("GetState"), None, {}),
+    415: ("POST", path_of("GetState"), b"{}", {"content-type": "text/plain"}),
+    429: ("POST", path_of("GetState"), gzip.compress(b" " * 2**23), {"content-encoding": "gzip"}),
+    501: ("POST", path_of("GetMatch"), b"{}", {}),
+}
+
+
+@pytest.mark.parametrize("status", TURNED_AWAY)
+def test_a_listed_origin_can_read_why_a_call_was_turned_away(small_server, status):
+    method, path, body, sent = TURNED_AWAY[status]
+    sent = AS_JSON | sent | {"origin": ORIGIN}
+    received, headers, _ = fetch(small_server.web_url + path, method, body, sent)
+    assert (received, headers["access-control-allow-origin"]) == (status, ORIGIN)
+
+
+def test_a_token_guards_the_api_readably_but_not_health_or_the_openapi_file(tmp_path):
+    (tmp_path / "tokens").write_text("secret")
+    with running_server("--token-file", tmp_path / "tokens", "--cors-origin", ORIGIN) as server:
+        status, headers, _ = post(server, "GetState", b"{}", origin=ORIGIN)
+        assert (status, headers["access-control-allow-origin"]) == (401, ORIGIN)
+        assert web_health(server) == (200, {"status": "SERVING"})
+        for path in ("/healthz", "/readyz", "/openapi.json"):
+            assert fetch(server.web_url + path)[0] == 200
+
+
+@pytest.mark.parametrize(
+    ("service", "status"),
+    [("inarow.v1.EngineService", "SERVING"), ("inarow.v1.MatchService", "NOT_SERVING")],
+)
+def test_health_is_that_of_the_grpc_port(small_server, service, status):
+    assert web_health(small_server, service) == (200, {"status": status})
+
+
+def test_the_health_of_an_unknown_service_is_not_found(small_server):
+    status, error = web_health(small_server, "EngineService")
+    assert (status, "inarow.v1.EngineService" in error["message"]) == (404, True)
+
+
+@pytest.mark.parametrize("kind", ["application/grpc-web", "Application/gRPC-Web; charset=utf-8"])
+def test_health_over_grpc_web(small_server, kind):
+    url = f"{small_server.web_url}/grpc.health.v1.Health/Check"
+    (_, message), _ = unframe(fetch(url, "POST", frame(b""), {"content-type": kind})[2])
+    assert HealthCheckResponse.FromString(message).status == HealthCheckResponse.SERVING
 
 
 def test_a_server_with_no_listed_origin_names_the_flag():
@@ -134,6 +176,8 @@ def test_every_file_of_the_playground_is_served(small_server):
         ("GET", "/metrics", 404),
         ("POST", "/inarow.v1.EngineService/Nothing", 404),
         ("POST", "/", 405),
+        ("POST", "/readyz", 405),
+        ("POST", "/openapi.json", 405),
         ("GET", path_of("GetState"), 405),
     ],
 )

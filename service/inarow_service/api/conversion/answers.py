@@ -7,7 +7,16 @@ from google.protobuf.duration_pb2 import Duration
 from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 
 from inarow.v1 import engine_pb2, game_pb2
-from inarow_core import Candidate, Cell, Evaluation, MoveReview, SearchStats, Threats, Verdict
+from inarow_core import (
+    Analysis,
+    Candidate,
+    Cell,
+    Evaluation,
+    MoveReview,
+    SearchStats,
+    Threats,
+    Verdict,
+)
 from inarow_service.api.conversion.states import cell_to_proto, wire_enum
 
 
@@ -44,6 +53,19 @@ def write_choice(
 
 def write_candidate(message: engine_pb2.Candidate, candidate: Candidate) -> None:
     write_choice(message, candidate.move, candidate.evaluation, candidate.variation)
+
+
+def write_ranking(
+    message: engine_pb2.AnalyzeResponse | engine_pb2.RankMovesResponse,
+    analysis: Analysis,
+    threats: Threats,
+    elapsed: float,
+    queued: float,
+) -> None:
+    for candidate in analysis.candidates:
+        write_candidate(message.candidates.add(), candidate)
+    write_threats(message.threats, threats)
+    write_stats(message.stats, analysis.stats, elapsed, queued)
 
 
 def write_threats(message: engine_pb2.Threats, threats: Threats) -> None:

@@ -21,6 +21,7 @@ import io.inarow.v1.FindMatchRequest;
 import io.inarow.v1.GetMatchRequest;
 import io.inarow.v1.GetStateRequest;
 import io.inarow.v1.JudgeGamesRequest;
+import io.inarow.v1.RankMovesRequest;
 import io.inarow.v1.ReviewGameRequest;
 import io.inarow.v1.ValidateMoveRequest;
 import io.inarow.v1.WatchMatchRequest;
@@ -90,6 +91,7 @@ final class ConformanceDriver {
       case "JudgeGames" ->
           one(engine.judgeGames(parse(call, JudgeGamesRequest.newBuilder()).build()));
       case "BestMove" -> one(engine.bestMove(parse(call, BestMoveRequest.newBuilder()).build()));
+      case "RankMoves" -> one(engine.rankMoves(parse(call, RankMovesRequest.newBuilder()).build()));
       case "ReviewGame" ->
           one(engine.reviewGame(parse(call, ReviewGameRequest.newBuilder()).build()));
       case "GetMatch" -> one(matches.getMatch(parse(call, GetMatchRequest.newBuilder()).build()));

@@ -1,0 +1,42 @@
+"""The server's health, which every port reports alike."""
+
+from grpc import StatusCode
+from grpc_health.v1 import health
+from grpc_health.v1.health_pb2 import HealthCheckResponse
+from starlette.types import Receive, Scope, Send
+
+from inarow_service.api.errors import ServiceError
+from inarow_service.transports.http_port import refuse_method, respond
+
+PROBE_PATHS = ("/healthz", "/readyz")
+
+_WHOLE_SERVER = ""
+
+
+class Health:
+    def __init__(self) -> None:
+        self.grpc_servicer = health.aio.HealthServicer()
+        self._serving = {_WHOLE_SERVER: True}
+
+    async def report(self, service: str, *, serving: bool) -> None:
+        self._serving[service] = serving
+        await self.grpc_servicer.set(service, self.check(service).status)
+
+    async def report_stopping(self) -> None:
+        self._serving = dict.fromkeys(self._serving, False)
+        await self.grpc_servicer.enter_graceful_shutdown()
+
+    def check(self, service: str) -> HealthCheckResponse:
+        if service not in self._serving:
+            names = ", ".join(f'"{name}"' for name in self._serving)
+            message = f"service: there is no such service. Use one of {names}."
+            raise ServiceError(StatusCode.NOT_FOUND, "UNKNOWN_SERVICE", message)
+        return HealthCheckResponse(status="SERVING" if self._serving[service] else "NOT_SERVING")
+
+    async def serve_probe(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["method"] not in ("GET", "HEAD"):
+            await refuse_method(send)
+        elif scope["path"] == "/healthz" or self._serving[_WHOLE_SERVER]:
+            await respond(send, 200, b"ok\n")
+        else:
+            await respond(send, 503, b"shutting down\n")
