@@ -76,10 +76,10 @@ def _node(job):
     return json.loads(run_program(command, "typescript", json.dumps(job), env))
 
 
-def _browser(job):
+def in_browser(job, module="conformance.js"):
     job = job | {"chromium": shutil.which(os.environ.get("CHROMIUM", "chromium"))}
     assert job["chromium"], "install Chromium, or name it in CHROMIUM"
-    command = ["node", "build/test/browser-driver.js"]
+    command = ["node", "build/test/browser-driver.js", module]
     return json.loads(run_program(command, "typescript", json.dumps(job)))
 
 
@@ -125,7 +125,7 @@ _DRIVERS = {
     "go": _go,
     "java": _java,
     "node": _node,
-    "browser": _browser,
+    "browser": in_browser,
 }
 WEB_DRIVERS = ("node", "browser")
 

@@ -1,18 +1,17 @@
-// The conformance driver for a page in headless Chromium. The page is served from its own origin,
-// job.origin, so every call is a cross-origin one.
+// Runs the `runJob` of the module named by its argument in headless Chromium. The page is served
+// from its own origin, job.origin, so every call is a cross-origin one.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { chromium } from "playwright-core";
-import type { Job } from "./conformance.js";
 
-const job = (await json(process.stdin)) as Job & { origin: string; chromium: string };
+const job = (await json(process.stdin)) as { origin: string; chromium: string };
 const bundle = await build({
-  entryPoints: [fileURLToPath(new URL("conformance.js", import.meta.url))],
+  entryPoints: [fileURLToPath(new URL(process.argv[2]!, import.meta.url))],
   bundle: true,
-  globalName: "conformance",
+  globalName: "program",
   write: false,
 });
 
@@ -27,7 +26,7 @@ try {
   const page = await browser.newPage();
   await page.goto(job.origin);
   await page.addScriptTag({ content: bundle.outputFiles[0]!.text });
-  console.log(JSON.stringify(await page.evaluate(`conformance.runJob(${JSON.stringify(job)})`)));
+  console.log(JSON.stringify(await page.evaluate(`program.runJob(${JSON.stringify(job)})`)));
 } finally {
   await browser.close();
   site.close();

@@ -83,6 +83,8 @@ def openapi_document() -> Json:
         for service in file.service:
             tags.append({"name": service.name, "description": proto.comment(service)})
             paths |= dict(proto.paths(service))
+            for stream in filter(lambda method: method.server_streaming, service.method):
+                del schemas[_name(stream.input_type)], schemas[_name(stream.output_type)]
     return {
         # More generators read 3.0 than 3.1.
         "openapi": "3.0.3",
@@ -173,8 +175,12 @@ def _element_at(element: Message, path: list[int]) -> Message:
     return element
 
 
+def _name(type_name: str) -> str:
+    return type_name.rpartition(".")[2]
+
+
 def _reference(type_name: str) -> Json:
-    return {"$ref": f"#/components/schemas/{type_name.rpartition('.')[2]}"}
+    return {"$ref": f"#/components/schemas/{_name(type_name)}"}
 
 
 def _content(type_name: str) -> Json:

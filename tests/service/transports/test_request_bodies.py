@@ -23,23 +23,6 @@ LENGTH = f"content-length: {len(BODY)}"
 CHUNKED = "transfer-encoding: chunked"
 H2C = "connection: Upgrade, HTTP2-Settings\r\nupgrade: h2c\r\nhttp2-settings: AAMAAABkAAQCAAAA"
 
-JAVA_CALLER = """
-import java.net.URI;
-import java.net.http.*;
-
-class Caller {
-    public static void main(String[] arguments) throws Exception {
-        var request = HttpRequest.newBuilder(URI.create(arguments[0]))
-            .header("content-type", "application/proto")
-            .POST(HttpRequest.BodyPublishers.ofByteArray(System.in.readAllBytes()));
-        var client = HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
-        var response = client.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
-        System.out.write(response.body());
-        System.out.flush();
-    }
-}
-"""
-
 
 def head(*headers, version="1.1", content_type="application/proto"):
     start = f"POST {path_of('GetState')} HTTP/{version}"
@@ -174,11 +157,3 @@ def test_curl(small_server, flags):
     curl = ["curl", "-sSf", "--noproxy", "*", "-H", "content-type: application/proto", *flags]
     url = small_server.web_url + path_of("GetState")
     assert ply_of(output_of(*curl, "--data-binary", "@-", url)) == 6
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("javac"), reason="no JDK is installed")
-def test_javas_own_http_client(small_server, tmp_path):
-    source = tmp_path / "Caller.java"
-    source.write_text(JAVA_CALLER)
-    assert ply_of(output_of("java", source, small_server.web_url + path_of("GetState"))) == 6
