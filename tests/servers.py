@@ -44,7 +44,7 @@ def server_environment(env=None):
     kept = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith("INAROW_") or name == "INAROW_CPU_BUILD"
+        if not name.startswith(("INAROW_", "OTEL_")) or name == "INAROW_CPU_BUILD"
     }
     ports = {f"INAROW_{port}_ADDRESS": "127.0.0.1:0" for port in ("GRPC", "WEB", "METRICS")}
     return kept | ports | (env or {})

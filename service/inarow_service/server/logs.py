@@ -9,7 +9,8 @@ from structlog.typing import Processor
 from inarow_service.server.settings import LifecycleSettings
 
 
-def configure_logging(settings: LifecycleSettings) -> None:
+def configure_logging(settings: LifecycleSettings, **constants: object) -> None:
+    """`constants` go into every entry."""
     terminal = sys.stderr.isatty()
     as_json = settings.log_format == "json" or (settings.log_format == "auto" and not terminal)
     renderer: Processor
@@ -18,6 +19,7 @@ def configure_logging(settings: LifecycleSettings) -> None:
     else:
         renderer = structlog.dev.ConsoleRenderer(colors=terminal, pad_event_to=0, sort_keys=False)
     annotations: list[Processor] = [
+        lambda _logger, _level, entry: {**entry, **constants},
         structlog.stdlib.add_log_level,
         structlog.processors.TimeStamper("iso" if as_json else "%H:%M:%S", utc=as_json),
         # A plain traceback: the default one on a terminal would print local variables.

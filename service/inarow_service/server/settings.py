@@ -2,12 +2,13 @@
 
 import ipaddress
 import re
+import sys
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, FilePath, PlainValidator, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from inarow_service.matches.settings import MatchSettings
+from inarow_service.matches.settings import POSTGRES_SCHEMES, MatchSettings
 from inarow_service.server.cpus import usable_cpus
 from inarow_service.transports import addresses
 from inarow_service.transports.addresses import TcpAddress, UnixAddress
@@ -17,7 +18,9 @@ ENV_PREFIX = "INAROW_"
 _QUEUE_PER_WORKER = 8
 _BALANCER_DRAIN_DELAY = 5.0
 _DAY = 86_400
+_DIVIDED = ("workers", "hash_mb", "max_watchers", "max_waiting_players")
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://(\[[0-9a-f:.]+\]|[a-z0-9_.-]+)(:[0-9]{1,5})?|\*")
+_HOST_NAME = re.compile(r"\[[0-9a-f:.]+\]|(\*\.)?[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 _DEFAULT_PORT = re.compile(r"(http://.*):80|(https://.*):443")
 
 GrpcAddress = Annotated[
@@ -56,6 +59,17 @@ class ListenSettings(BaseModel):
     cors_origin: Annotated[list[str], NoDecode] = Field(
         [], description="An origin that may call the web port, or * for all. Repeatable."
     )
+    allowed_host: Annotated[list[str], NoDecode] = Field(
+        [], description="Serve the web port only under this name, or *.NAME. Repeatable."
+    )
+
+    @field_validator("allowed_host")
+    @classmethod
+    def _are_host_names(cls, hosts: list[str]) -> list[str]:
+        hosts = [host.lower() for host in hosts]
+        if not all(map(_HOST_NAME.fullmatch, hosts)):
+            raise ValueError("write a host with no scheme or port: example.com or *.example.com")
+        return hosts
 
     @field_validator("cors_origin")
     @classmethod
@@ -70,8 +84,11 @@ class ListenSettings(BaseModel):
 
 
 class SearchSettings(BaseModel):
+    processes: int = Field(
+        1, ge=1, le=64, description="Event loops behind the same ports. They divide the workers."
+    )
     workers: int = Field(
-        default_factory=usable_cpus,
+        default_factory=lambda fields: max(usable_cpus(), fields.get("processes", 1)),
         ge=1,
         le=500,
         description="Threads for long searches. Default: the CPU quota, else the usable cores.",
@@ -151,6 +168,13 @@ class LifecycleSettings(BaseModel):
     log_format: Literal["auto", "json", "text"] = Field(
         "auto", description="auto is text on a terminal and JSON elsewhere."
     )
+    access_log: bool = Field(False, description="Log each call, at the level info.")
+
+    @model_validator(mode="after")
+    def _access_log_is_shown(self) -> Self:
+        if self.access_log and self.log_level not in ("debug", "info"):
+            raise ValueError("--access-log needs --log-level info or debug")
+        return self
 
     @field_validator("log_level", "log_format", mode="before")
     @classmethod
@@ -187,12 +211,36 @@ class Settings(
         hide_input_in_errors=True,
     )
 
-    @field_validator("cors_origin", "book", "trusted_proxy", mode="before")
+    @field_validator("cors_origin", "allowed_host", "book", "trusted_proxy", mode="before")
     @classmethod
     def _split_variable(cls, value: object) -> object:
         if isinstance(value, str):
             return [item.strip() for item in value.split(",") if item.strip()]
         return value
+
+    @model_validator(mode="after")
+    def _can_be_divided(self) -> Self:
+        if self.processes == 1:
+            return self
+        if sys.platform != "linux":
+            raise ValueError("--processes needs Linux, which alone spreads a port's connections")
+        if isinstance(self.grpc_address, UnixAddress):
+            raise ValueError("--processes cannot share a Unix socket; give --grpc-address a port")
+        if self.store and not self.store.startswith(POSTGRES_SCHEMES):
+            raise ValueError(
+                "--processes cannot share a SQLite file; give --store a PostgreSQL URL"
+            )
+        for name in _DIVIDED:
+            if getattr(self, name) < self.processes:
+                raise ValueError(f"{flag_of(name)} must be at least --processes, which divide it")
+        return self
+
+    def share(self, number: int) -> Self:
+        """The settings of one of the processes, counting from 0."""
+        totals = {name: getattr(self, name) for name in _DIVIDED}
+        totals["max_queue"] = self.queue_capacity
+        parts = {name: (total + number) // self.processes for name, total in totals.items()}
+        return self.model_copy(update={**parts, "metrics_address": None})
 
     @property
     def is_local(self) -> bool:

@@ -43,14 +43,31 @@ class TcpAddress:
         """Where a client on this machine finds a server that listens here."""
         return replace(self, host={"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host))
 
-    def listen(self) -> socket.socket:
+    def of(self, bound: socket.socket) -> Self:
+        """With the port that was chosen for port 0."""
+        return replace(self, port=bound.getsockname()[1])
+
+    def listen(self, *, shared: bool = False) -> socket.socket:
         found = socket.getaddrinfo(self.host, self.port, type=socket.SOCK_STREAM)
         # Of a name's addresses, IPv4 is the one that every client tries.
         family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
         both_stacks = self.host == "::" and socket.has_dualstack_ipv6()
         return socket.create_server(
-            address, family=family, backlog=_BACKLOG, dualstack_ipv6=both_stacks
+            address, family=family, backlog=_BACKLOG, reuse_port=shared, dualstack_ipv6=both_stacks
         )
+
+    def reserve(self) -> socket.socket:
+        """Holds a free port for shared listeners, without taking any of their connections."""
+        with self.listen() as probe:
+            family, address = probe.family, probe.getsockname()
+        holder = socket.socket(family)
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+        # On, to get past a former server's closing connections. Then off, so that another
+        # server's probe fails even while nothing listens here.
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(address)
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 0)
+        return holder
 
     def check_free(self) -> None:
         self.listen().close()

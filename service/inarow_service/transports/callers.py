@@ -5,6 +5,7 @@ import ipaddress
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import ClassVar, Literal
 
 from inarow_service.api.call import Caller, Phase
 from inarow_service.transports.security import BearerTokens
@@ -23,6 +24,8 @@ class PortCall(ABC):
     """A Call, with what only the ports and their observers need."""
 
     __slots__ = ("caller", "phases")
+
+    port: ClassVar[Literal["grpc", "web"]]
 
     def __init__(self) -> None:
         self.caller = _NOBODY

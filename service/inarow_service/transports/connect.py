@@ -36,6 +36,8 @@ HEALTH_CHECK_PATH = f"/{SERVICE_NAME}/Check"
 class WebCall(PortCall):
     __slots__ = ("_context",)
 
+    port = "web"
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context

@@ -41,8 +41,6 @@ _OPTIONS = [
     # It counts calls that have ended but are not yet freed, and so refuses a client that keeps to
     # its share. The total bounds a client that does not.
     ("grpc.http.overload_protection", 0),
-    # The default lets a second server share the port in silence.
-    ("grpc.so_reuseport", 0),
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
     # Find dead peers, so that their searches and streams end.
     ("grpc.keepalive_time_ms", 60_000),
@@ -57,6 +55,8 @@ _OPTIONS = [
 
 class GrpcCall(PortCall):
     __slots__ = ("_context", "_metadata")
+
+    port = "grpc"
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -79,11 +79,26 @@ class GrpcCall(PortCall):
 
 class GrpcPort:
     def __init__(
-        self, dispatcher: Dispatcher, health: Health, max_connection_age: int, long_calls: int
+        self,
+        dispatcher: Dispatcher,
+        health: Health,
+        max_connection_age: int,
+        long_calls: int,
+        *,
+        shared: bool,
     ) -> None:
-        """`long_calls` is how many calls may stay open. One connection can hold them all."""
+        """`long_calls` is how many calls may stay open. One connection can hold them all.
+
+        A `shared` port is one that a supervisor has reserved for its members.
+        """
+        self._shared = shared
         streams = min(long_calls + _QUICK_CALLS_PER_CONNECTION, 2**31 - 1)
-        options = [*_OPTIONS, ("grpc.max_concurrent_streams", streams)]
+        options = [
+            *_OPTIONS,
+            ("grpc.max_concurrent_streams", streams),
+            # The default lets a second server share the port in silence.
+            ("grpc.so_reuseport", int(shared)),
+        ]
         if max_connection_age:
             # No grace period is set, so a call that outlives its connection's age is never cut.
             options.append(("grpc.max_connection_age_ms", max_connection_age * 1000))
@@ -108,8 +123,8 @@ class GrpcPort:
 
     def bind(self, address: TcpAddress | UnixAddress, tls: Tls | None) -> TcpAddress | UnixAddress:
         """Returns the address with the port that was chosen for port 0."""
-        # gRPC does not say why a bind failed; this does.
-        address.check_free()
+        if not self._shared:
+            address.check_free()  # gRPC does not say why a bind failed; this does
         try:
             if tls is None:
                 port = self._server.add_insecure_port(str(address))

@@ -3,12 +3,9 @@
 from grpc import StatusCode
 from grpc_health.v1 import health
 from grpc_health.v1.health_pb2 import HealthCheckResponse
-from starlette.types import Receive, Scope, Send
 
 from inarow_service.api.errors import ServiceError
-from inarow_service.transports.http_port import refuse_method, respond
-
-PROBE_PATHS = ("/healthz", "/readyz")
+from inarow_service.transports.probes import probe_application
 
 _WHOLE_SERVER = ""
 
@@ -17,6 +14,7 @@ class Health:
     def __init__(self) -> None:
         self.grpc_servicer = health.aio.HealthServicer()
         self._serving = {_WHOLE_SERVER: True}
+        self.serve_probe = probe_application(lambda: self._serving[_WHOLE_SERVER])
 
     async def report(self, service: str, *, serving: bool) -> None:
         self._serving[service] = serving
@@ -32,11 +30,3 @@ class Health:
             message = f"service: there is no such service. Use one of {names}."
             raise ServiceError(StatusCode.NOT_FOUND, "UNKNOWN_SERVICE", message)
         return HealthCheckResponse(status="SERVING" if self._serving[service] else "NOT_SERVING")
-
-    async def serve_probe(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["method"] not in ("GET", "HEAD"):
-            await refuse_method(send)
-        elif scope["path"] == "/healthz" or self._serving[_WHOLE_SERVER]:
-            await respond(send, 200, b"ok\n")
-        else:
-            await respond(send, 503, b"shutting down\n")

@@ -1,57 +1,83 @@
-"""TLS and the bearer token, read once at start-up and shared by both API ports."""
+"""TLS and the bearer token, which both API ports share."""
 
 import hashlib
 import re
 import ssl
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import grpc
 
 from inarow_service.api.errors import ServiceError
 from inarow_service.startup import StartupError
+from inarow_service.transports.secret_files import SecretFiles
 
 _TOKEN = re.compile(rb"[!-~]+")
 
 
-@dataclass(frozen=True)
-class Tls:
-    grpc_credentials: grpc.ServerCredentials
-    web_context: ssl.SSLContext
+class _LatestContext(ssl.SSLContext):
+    """A listener keeps its context for life, so this one hands each connection to another."""
+
+    latest: ssl.SSLContext
+
+    def wrap_bio(self, *args: Any, **kwargs: Any) -> ssl.SSLObject:  # noqa: ANN401
+        return self.latest.wrap_bio(*args, **kwargs)
 
 
-def load_tls(cert: Path | None, key: Path | None, client_ca: Path | None) -> Tls | None:
-    if cert is None or key is None:
-        return None
-    chain, secret = _read(cert, "--tls-cert"), _read(key, "--tls-key")
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.minimum_version = ssl.TLSVersion.TLSv1_2
-    try:
-        # Without a password, an encrypted key would make OpenSSL prompt for one.
-        context.load_cert_chain(cert, key, password="")
-    except ssl.SSLError:
-        raise StartupError(
-            "--tls-cert and --tls-key: give a PEM certificate and its own unencrypted PEM key"
-        ) from None
-    authorities = None
-    if client_ca is not None:
-        authorities = _read(client_ca, "--tls-client-ca")
-        context.verify_mode = ssl.CERT_REQUIRED
+class Tls(SecretFiles):
+    """New files apply to new connections."""
+
+    def __init__(self, cert: Path, key: Path, client_ca: Path | None) -> None:
+        self.web_context = _LatestContext(ssl.PROTOCOL_TLS_SERVER)
+        files = {"--tls-cert": cert, "--tls-key": key, "--tls-client-ca": client_ca}
+        super().__init__({flag: path for flag, path in files.items() if path})
+        self._grpc_in_use = self._grpc_latest
+        self.grpc_credentials = grpc.dynamic_ssl_server_credentials(
+            self._grpc_latest,
+            self._news_for_grpc,  # type: ignore[arg-type]
+            require_client_authentication=client_ca is not None,
+        )
+
+    def _news_for_grpc(self) -> grpc.ServerCertificateConfiguration | None:
+        """gRPC asks before each handshake."""
+        if (latest := self._grpc_latest) is self._grpc_in_use:
+            return None
+        self._grpc_in_use = latest
+        return latest
+
+    def _use(self, contents: Mapping[str, bytes]) -> None:
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.minimum_version = ssl.TLSVersion.TLSv1_2
         try:
-            context.load_verify_locations(client_ca)
-        except ssl.SSLError:
-            raise StartupError("--tls-client-ca: the file holds no PEM certificate") from None
-    credentials = grpc.ssl_server_credentials(
-        [(secret, chain)], authorities, require_client_auth=authorities is not None
-    )
-    return Tls(credentials, context)
+            # Without a password, an encrypted key would make OpenSSL prompt for one.
+            context.load_cert_chain(self._files["--tls-cert"], self._files["--tls-key"], "")
+        except OSError:
+            raise StartupError(
+                "--tls-cert and --tls-key: give a PEM certificate and its own unencrypted PEM key"
+            ) from None
+        if client_ca := self._files.get("--tls-client-ca"):
+            context.verify_mode = ssl.CERT_REQUIRED
+            try:
+                context.load_verify_locations(client_ca)
+            except OSError:
+                raise StartupError("--tls-client-ca: the file holds no PEM certificate") from None
+        self.web_context.latest = context
+        self._grpc_latest: grpc.ServerCertificateConfiguration = (
+            grpc.ssl_server_certificate_configuration(
+                [(contents["--tls-key"], contents["--tls-cert"])], contents.get("--tls-client-ca")
+            )
+        )
 
 
-class BearerTokens:
+class BearerTokens(SecretFiles):
     """The tokens in a file, one a line, so that an old and a new one can overlap."""
 
     def __init__(self, path: Path) -> None:
-        lines = _read(path, "--token-file").removeprefix(b"\xef\xbb\xbf").splitlines()
+        super().__init__({"--token-file": path})
+
+    def _use(self, contents: Mapping[str, bytes]) -> None:
+        lines = contents["--token-file"].removeprefix(b"\xef\xbb\xbf").splitlines()
         tokens = [line.strip() for line in lines if line.strip()]
         if not tokens or not all(map(_TOKEN.fullmatch, tokens)):
             raise StartupError("--token-file: write one token a line, in ASCII with no spaces")
@@ -75,10 +101,3 @@ class BearerTokens:
                 "The bearer token is not one of this server's. Ask its operator for one.",
             )
         return digest[:8].hex()
-
-
-def _read(path: Path, flag: str) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise StartupError(f"{flag}: cannot read {path}: {error.strerror}") from None

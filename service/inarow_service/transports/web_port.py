@@ -9,10 +9,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from inarow_service.transports.connect import HEALTH_CHECK_PATH, connect_application
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.grpc_web_text import BINARY_TYPE, TEXT_TYPE, call_in_text
-from inarow_service.transports.health import PROBE_PATHS, Health
+from inarow_service.transports.health import Health
 from inarow_service.transports.http_port import refuse_method, respond
 from inarow_service.transports.openapi import openapi_document
 from inarow_service.transports.playground import Playground
+from inarow_service.transports.probes import PROBE_PATHS
 
 _GRPC_WEB_TYPES = tuple(
     form + codec for form in (BINARY_TYPE, TEXT_TYPE) for codec in (b"", b"+proto", b"+json")

@@ -29,11 +29,11 @@ from tests.service.callers import (
 )
 
 
-def failed_start(*flags):
+def failed_start(*flags, env=None):
     """The one line that a server prints when it cannot start."""
     result = subprocess.run(
         [*INAROW, "serve", *flags],
-        env=server_environment(),
+        env=server_environment(env),
         capture_output=True,
         text=True,
         timeout=PATIENCE,

@@ -63,6 +63,13 @@ def test_flags_win_over_variables_and_lists_are_split(monkeypatch):
         ("--web-address localhost:65536", "--web-address: write HOST:PORT"),
         ("--cors-origin example.com", "--cors-origin: write SCHEME://HOST"),
         ("--cors-origin https://example.com/game", "--cors-origin: write SCHEME://HOST"),
+        ("--allowed-host example.com:80", "--allowed-host: write a host"),
+        ("--allowed-host a.*.com", "--allowed-host: write a host"),
+        ("--access-log --log-level=error", "--access-log needs --log-level info"),
+        ("--processes 0", "--processes: input should be greater"),
+        ("--processes=2 --store=a.db", "--processes cannot share a SQLite file"),
+        ("--processes=2 --grpc-address=unix:a", "--processes cannot share a Unix socket"),
+        ("--processes=3 --workers=2", "--workers must be at least --processes"),
         ("--log-level loud", "--log-level: "),
         ("--token-file no-such-file", "--token-file: path does not point to a file"),
         ("--book no-such-file", "--book: path does not point to a file"),
@@ -76,6 +83,15 @@ def test_a_bad_setting_stops_start_up_with_one_line(flags, words):
     assert result.exit_code == 2
     (line,) = result.output.splitlines()
     assert line.startswith(f"inarow: {words}")
+
+
+def test_processes_divide_one_budget():
+    whole = Settings(processes=3, workers=7, hash_mb=64, max_watchers=10)
+    shares = [whole.share(number) for number in range(3)]
+    for name in ("workers", "queue_capacity", "hash_mb", "max_watchers", "max_waiting_players"):
+        parts = [getattr(share, name) for share in shares]
+        assert (sum(parts), max(parts) - min(parts)) == (getattr(whole, name), 1)
+    assert Settings(processes=64).workers >= 64
 
 
 def test_a_bad_variable_is_named_but_not_quoted():

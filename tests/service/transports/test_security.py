@@ -1,17 +1,27 @@
 import json
 import ssl
-from contextlib import closing
+from contextlib import closing, suppress
 
 import grpc
 import pytest
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
+from structlog.testing import capture_logs
 
+from inarow_service.api.errors import ServiceError
 from inarow_service.startup import StartupError
-from inarow_service.transports.security import BearerTokens, load_tls
+from inarow_service.transports.security import BearerTokens, Tls
 from tests.certificates import issue
 from tests.servers import running_server
-from tests.service.callers import CALLERS, GrpcCaller, JsonCaller, fetch, refusal
+from tests.service.callers import (
+    CALLERS,
+    GrpcCaller,
+    JsonCaller,
+    fetch,
+    path_of,
+    refusal,
+    wait_until,
+)
 
 TOKEN = {"authorization": "Bearer old-secret"}
 
@@ -131,7 +141,7 @@ def test_unusable_tls_files_are_named(secrets, files):
     names = {"tls_cert": "server.crt", "tls_key": "server.key"} | files
     paths = {field: secrets / name for field, name in names.items()}
     with pytest.raises(StartupError, match=next(iter(files)).replace("_", "-")):
-        load_tls(paths["tls_cert"], paths["tls_key"], paths.get("tls_client_ca"))
+        Tls(paths["tls_cert"], paths["tls_key"], paths.get("tls_client_ca"))
 
 
 @pytest.mark.parametrize("content", ["", " \n", "Bearer secret\n"])
@@ -139,3 +149,79 @@ def test_a_token_file_with_no_usable_token_is_refused(tmp_path, content):
     (tmp_path / "tokens").write_text(content)
     with pytest.raises(StartupError, match="--token-file"):
         BearerTokens(tmp_path / "tokens")
+
+
+def test_new_certificates_and_tokens_are_used_without_a_restart(tmp_path):
+    """As Kubernetes changes a Secret: by swapping a link to the folder."""
+    old, new, live = (tmp_path / name for name in ("old", "new", "live"))
+    for folder in (old, new):
+        folder.mkdir()
+        authority = issue(folder, "ca")
+        issue(folder, "server", authority)
+        issue(folder, "client", authority)
+        (folder / "tokens").write_text(f"{folder.name}-secret")
+    live.symlink_to(old)
+    flags = ["--tls-client-ca", live / "ca.crt", "--token-file", live / "tokens"]
+    new_token = {"authorization": "Bearer new-secret"}
+    with running_server(*tls_flags(live), *flags) as server, connect("grpc", server, old) as early:
+        assert early("GetState", headers=TOKEN)
+        (tmp_path / "next").symlink_to(new)
+        (tmp_path / "next").replace(live)
+        wait_until(lambda: sum('"reloaded"' in line for line in server.log_lines) == 2)
+
+        assert refusal(early, "GetState", headers=TOKEN).reason == "TOKEN_INVALID"
+        assert early("GetState", headers=new_token)
+        for protocol in ("grpc", "json"):
+            with connect(protocol, server, new) as caller:
+                assert caller("GetState", headers=new_token)
+        # One who trusts the new server, but whose own certificate is the old authority's.
+        (old / "ca.crt").write_bytes((new / "ca.crt").read_bytes())
+        with connect("grpc", server, old) as caller:
+            assert refusal(caller, "GetState", headers=new_token).code == "UNAVAILABLE"
+        with connect("json", server, old) as caller, pytest.raises(OSError):
+            caller("GetState", headers=new_token)
+
+
+def test_a_half_written_or_unfit_file_leaves_the_old_tokens(tmp_path):
+    file = tmp_path / "tokens"
+    file.write_text("old-secret")
+    tokens = BearerTokens(file)
+
+    def accepted():
+        found = []
+        for token in ("old-secret", "n", "new-secret"):
+            with suppress(ServiceError):
+                tokens.check(f"Bearer {token}")
+                found.append(token)
+        return found
+
+    with capture_logs() as log:
+        for spoil in (lambda: file.write_text(""), file.unlink):
+            spoil()
+            for _ in range(4):
+                tokens.poll()
+        for text in ("n", "new-secret"):
+            file.write_text(text)
+            tokens.poll()
+            assert accepted() == ["old-secret"]
+        tokens.poll()
+    assert accepted() == ["new-secret"]
+    assert [entry["log_level"] for entry in log] == ["warning", "warning", "info"]
+
+
+def test_only_the_allowed_hosts_are_served():
+    hosts = "Games.Example, *.inarow.example,[::1]"
+    with running_server("--no-book", env={"INAROW_ALLOWED_HOST": hosts}) as server:
+        for host, status in {
+            "games.example": 200,
+            "GAMES.example:8443": 200,
+            "eu.inarow.example": 200,
+            "[::1]:80": 200,
+            "127.0.0.1": 400,
+            "games.example.other.example": 400,
+            "notinarow.example": 400,
+        }.items():
+            headers = {"host": host, "content-type": "application/json"}
+            assert fetch(server.web_url + "/", headers=headers)[0] == status, host
+            assert fetch(server.web_url + path_of("GetState"), "POST", b"{}", headers)[0] == status
+        assert fetch(f"{server.web_url}/readyz")[0] == 200

@@ -40,7 +40,10 @@ def serve(**flags: Any) -> None:  # noqa: ANN401
 
     # gRPC's C core reads this on import, and would write lines of its own format into the log.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    from inarow_service.server.lifecycle import run
+    if settings.processes == 1:
+        from inarow_service.server.lifecycle import run
+    else:
+        from inarow_service.server.processes.supervisor import run
 
     try:
         run(settings)

@@ -14,7 +14,7 @@ class MatchMetrics:
         def gauge(name: str, meaning: str) -> Gauge:
             return Gauge(name, meaning, registry=registry)
 
-        self.store_up = gauge("inarow_match_store_up", "1 while the match database answers.")
+        self.store_up = gauge("inarow_match_store_up", "1 while the match store takes writes.")
         self.open_matches = gauge("inarow_matches_open", "Open matches in the whole store.")
         self.watchers = gauge("inarow_match_watchers", "Match streams on this server.")
         self.waiting_players = gauge(

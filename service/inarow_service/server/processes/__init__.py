@@ -1,0 +1,1 @@
+"""`--processes`: a supervisor, and the members that serve behind its ports."""
