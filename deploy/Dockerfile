@@ -18,7 +18,7 @@ COPY . .
 # which a read-only root could not cache later.
 RUN python3 -m venv --without-pip /opt/inarow \
  && PIP_CONSTRAINT=/src/constraints.txt \
-    python3 -m pip --python /opt/inarow/bin/python install --no-cache-dir '.[postgres]'
+    python3 -m pip --python /opt/inarow/bin/python install --no-cache-dir '.[postgres,tracing]'
 
 FROM python
 LABEL org.opencontainers.image.title="inarow" \

@@ -150,6 +150,20 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, job: inarow}
             exp_annotations:
-              summary: A replica cannot reach the match store.
+              summary: A replica cannot write to the match store.
               description: Match calls fail and the engine goes on. It recovers when the database does.
       - {alertname: InarowMatchStoreDown, eval_time: 4m, exp_alerts: []}
+
+  - name: the processes behind a supervisor keep dying
+    interval: 1m
+    input_series:
+      - {series: 'inarow_process_replacements_total{job="inarow",instance="a"}', values: 0x30 1 2 3 3}
+    alert_rule_test:
+      - {alertname: InarowRestarting, eval_time: 32m, exp_alerts: []}
+      - alertname: InarowRestarting
+        eval_time: 34m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: inarow, instance: a}
+            exp_annotations:
+              summary: a restarted 3 times in 30 minutes.
+              description: Read its last log line, and compare its memory limit with --hash-mb.

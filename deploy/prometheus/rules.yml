@@ -51,7 +51,9 @@ groups:
           description: Check that it runs, and that --metrics-address is not on loopback.
 
       - alert: InarowRestarting
-        expr: changes(process_start_time_seconds{job=~".*inarow.*"}[30m]) >= 3
+        expr: >-
+          changes(process_start_time_seconds{job=~".*inarow.*"}[30m]) >= 3
+          or round(increase(inarow_process_replacements_total[30m])) >= 3
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} restarted {{ $value }} times in 30 minutes."
@@ -95,5 +97,5 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: A replica cannot reach the match store.
+          summary: A replica cannot write to the match store.
           description: Match calls fail and the engine goes on. It recovers when the database does.

@@ -33,6 +33,7 @@ EVERYTHING = [
     f"--set-file=monitoring.rules={DEPLOY / 'prometheus' / 'rules.yml'}",
     f"--set-file=monitoring.dashboard={DEPLOY / 'grafana' / 'inarow.json'}",
     f"--set-json=flags={json.dumps(FLAGS)}",
+    "--set=env[0].name=OTEL_SERVICE_NAME,env[0].value=shop",
 ]
 
 
@@ -121,6 +122,8 @@ def test_the_cluster_refuses_a_misspelt_field(cluster):
         ([IMAGE, SQLITE, "--set=replicas=2,autoscaling.enabled=false"], "SQLite cannot be shared"),
         ([IMAGE, SQLITE, ONE_REPLICA, "--set=store.postgres.secretName=x"], "Choose one"),
         ([IMAGE, "--set=flags.store=matches.db"], "flags.store is set by the chart"),
+        ([IMAGE, "--set=flags.processes=2"], "divide the workers"),
+        ([IMAGE, SQLITE, ONE_REPLICA, "--set=flags.processes=2,workers=2"], "flags.processes"),
         ([IMAGE, "--set=tls.mutual=true"], "needs tls.secretName"),
         ([IMAGE, "--set=autoscaling.minReplicas=11"], "above autoscaling.maxReplicas"),
         ([IMAGE, "--set=replicaCount=3"], "replicaCount"),
@@ -137,6 +140,7 @@ def test_the_database_url_comes_from_a_secret():
     variables = server_container(only(rendered(*EVERYTHING), "Deployment"))["env"]
     reference = {"secretKeyRef": {"name": "database", "key": "url"}}
     assert {"name": "INAROW_STORE", "valueFrom": reference} in variables
+    assert variables[-1] == {"name": "OTEL_SERVICE_NAME", "value": "shop"}
 
 
 def test_two_servers_never_hold_the_sqlite_volume():

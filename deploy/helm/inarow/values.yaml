@@ -39,6 +39,10 @@ drainDelay: 5
 # {hash-mb: 256, cors-origin: [https://example.com], no-book: true}.
 flags: {}
 
+# Further variables, as in a container's spec, such as
+# [{name: OTEL_EXPORTER_OTLP_ENDPOINT, value: "http://collector:4318"}].
+env: []
+
 # "[::]" on an IPv6 cluster.
 listenHost: 0.0.0.0
 

@@ -15,6 +15,13 @@
 {{- if and $scaling.enabled (gt (int $scaling.minReplicas) (int $scaling.maxReplicas)) }}
   {{- fail "autoscaling.minReplicas is above autoscaling.maxReplicas." }}
 {{- end }}
+{{- $processes := get .Values.flags "processes" | default 1 | int }}
+{{- if gt $processes (int .Values.workers) }}
+  {{- fail "flags.processes divide the workers. Set workers to at least as many." }}
+{{- end }}
+{{- if and (gt $processes 1) .Values.store.sqlite.enabled }}
+  {{- fail "SQLite cannot be shared by flags.processes. Use store.postgres." }}
+{{- end }}
 {{- if and .Values.tls.mutual (not .Values.tls.secretName) }}
   {{- fail "tls.mutual needs tls.secretName." }}
 {{- end }}

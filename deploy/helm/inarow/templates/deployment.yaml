@@ -82,6 +82,9 @@ spec:
                   name: {{ .Values.store.postgres.secretName | quote }}
                   key: {{ .Values.store.postgres.key | quote }}
             {{- end }}
+            {{- with .Values.env }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
           ports:
             - {name: grpc, containerPort: 50051}
             {{- if .Values.web.enabled }}

@@ -1,0 +1,122 @@
+"""The recipe for nginx, in a real one."""
+
+import json
+import re
+import ssl
+import struct
+from contextlib import closing
+from dataclasses import replace
+from urllib.parse import urljoin
+
+import grpc
+import pytest
+
+from inarow_service.api.limits import MAX_GAMES
+from tests.certificates import issue
+from tests.deploy.programs import DEPLOY, daemon, free_ports, wait_for
+from tests.servers import running_server
+from tests.service.callers import (
+    CALLERS,
+    ENDLESS,
+    JsonCaller,
+    connection_to,
+    fetch,
+    frame,
+    path_of,
+    request_for,
+)
+
+pytestmark = pytest.mark.external
+
+# nginx calls from an address of its own, so that the test's is not a trusted proxy's too.
+PROXY = "127.0.0.2"
+SITE = """
+daemon off; master_process off; pid nginx.pid; error_log stderr;
+events {{}}
+http {{
+    access_log off;
+    client_body_temp_path a; proxy_temp_path b; fastcgi_temp_path c;
+    uwsgi_temp_path d; scgi_temp_path e;
+    proxy_bind {proxy}; grpc_bind {proxy};
+    server {{
+        listen {address} ssl http2;
+        ssl_certificate site.crt; ssl_certificate_key site.key;
+        include inarow.conf;
+    }}
+}}
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("nginx")
+    issue(folder, "site", issue(folder, "ca"))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def tls(folder):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.load_verify_locations(folder / "ca.crt")
+    return context
+
+
+@pytest.fixture(scope="module")
+def site(folder, tls):
+    """The server, with the proxy's addresses."""
+    flags = ["--trusted-proxy", PROXY, "--allowed-host=127.0.0.1", "--access-log"]
+    with running_server(*flags, "--max-time-limit=3600") as server:
+        recipe = (DEPLOY / "nginx" / "inarow.conf").read_text()
+        recipe = recipe.replace("http://127.0.0.1:50080", server.web_url)
+        (folder / "inarow.conf").write_text(recipe.replace("127.0.0.1:50051", server.grpc_address))
+        address = f"127.0.0.1:{free_ports(1)[0]}"
+        (folder / "nginx.conf").write_text(SITE.format(address=address, proxy=PROXY))
+        with daemon(folder / "log", "nginx", "-e", "stderr", "-p", folder, "-c", "nginx.conf"):
+            site = replace(server, grpc_address=address, web_url=f"https://{address}/games")
+            wait_for(lambda: fetch(site.web_url + "/", tls=tls), "nginx")
+            yield site
+
+
+@pytest.fixture(params=CALLERS)
+def caller(request, site, folder, tls):
+    if request.param == "grpc":
+        tls = grpc.ssl_channel_credentials((folder / "ca.crt").read_bytes())
+    with closing(CALLERS[request.param](site, tls)) as caller:
+        yield caller
+
+
+def test_the_playground_finds_its_files_under_the_prefix(site, tls):
+    assert fetch(site.web_url, tls=tls)[1]["location"] == site.web_url + "/"
+    page = fetch(site.web_url + "/", tls=tls)[2].decode()
+    links = re.findall(r'<(?:link|script|img) [^>]*(?:href|src)="([^"]+)"', page)
+    assert "main.js" in links
+    for link in links:
+        assert fetch(urljoin(site.web_url + "/", link), tls=tls)[0] == 200, link
+
+
+def test_every_protocol_gets_through_with_a_large_request(caller):
+    games = ["4" + " " * 300] * MAX_GAMES
+    assert len(caller("JudgeGames", games=games).verdicts) == MAX_GAMES
+    assert caller("Analyze", depth=2)[-1].final
+
+
+def test_a_caller_is_known_by_its_own_address_whatever_it_claims(site, caller):
+    before = len(site.log_lines)
+    caller("DescribeRules", headers={"x-forwarded-for": "192.0.2.1"})
+    [line] = wait_for(
+        lambda: [line for line in site.log_lines[before:] if "DescribeRules" in line], "the log"
+    )
+    assert json.loads(line)["address"] == "127.0.0.1"
+
+
+def test_a_stream_arrives_as_it_is_written_and_ends_when_its_reader_leaves(site, tls):
+    body = frame(JsonCaller(site).encode(request_for("Analyze", **ENDLESS)))
+    with connection_to(site.web_url, tls) as connection:
+        headers = {"content-type": "application/connect+json"}
+        connection.request("POST", "/games" + path_of("Analyze"), body, headers)
+        response = connection.getresponse()
+        _, length = struct.unpack(">BI", response.read(5))
+        assert json.loads(response.read(length))["candidates"]
+        assert site.metric("inarow_workers_busy") == 1
+        response.close()
+    wait_for(lambda: site.metric("inarow_workers_busy") == 0, "the search to end")
