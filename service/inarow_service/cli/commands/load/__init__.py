@@ -1,19 +1,22 @@
 """`inarow load`."""
 
+import itertools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from enum import IntEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from inarow_core import Level, Rules, Topology
+from inarow_core import GameKind, Goal, Level, Rules, Topology
+from inarow_core.referee import MAX_LINE_LENGTH, MAX_SIDE, MIN_LINE_LENGTH, MIN_SIDE
+from inarow_service.cli.commands.load import plan
 from inarow_service.cli.failure import fail
 from inarow_service.cli.rules_options import with_rules, word_of, words_of
 from inarow_service.transports import addresses
 
 DEFAULT_RATE = "100"
-DEFAULT_DEPTHS = "4,8,12"
 _CANNOT_RUN = 2
 
 _LOAD, _RULES, _SERVER, _RESULTS = "Load", "Rules", "Server", "Results"
@@ -46,7 +49,10 @@ def load(
         list[str] | None, _list(_LOAD, "Instead of a rate, callers who wait for each answer.")
     ] = None,
     depth: Annotated[
-        list[str] | None, _list(_LOAD, "Depths, such as 4,6 or 8-12.", DEFAULT_DEPTHS)
+        list[str] | None,
+        _list(
+            _LOAD, "Such as 4,6 or 8-12. Large free boards default to levels.", plan.DEFAULT_DEPTHS
+        ),
     ] = None,
     level: Annotated[list[str] | None, _list(_LOAD, f"{words_of(Level)} or all.")] = None,
     duration: Annotated[float, _seconds("Measured in each step.")] = 5.0,
@@ -56,15 +62,25 @@ def load(
         int, _option(_LOAD, "Positions to go through.", min=1, max=1_000_000)
     ] = 1000,
     seed: Annotated[int, _option(_LOAD, "Fixes the positions and the arrivals.", min=0)] = 1,
+    game: Annotated[
+        list[str] | None, _list(_RULES, f"{words_of(GameKind)} or all.", "connect-four")
+    ] = None,
     topology: Annotated[
         list[str] | None, _list(_RULES, f"{words_of(Topology)} or all.", "plane")
     ] = None,
-    # No variable sets this: load goes only where the command line sends it.
+    goal: Annotated[list[str] | None, _list(_RULES, f"{words_of(Goal)} or all.", "normal")] = None,
+    width: Annotated[list[str] | None, _list(_RULES, "Columns, such as 7,9 or 6-8.")] = None,
+    height: Annotated[list[str] | None, _list(_RULES, "Rows.")] = None,
+    line_length: Annotated[list[str] | None, _list(_RULES, "Stones in a line.")] = None,
+    # No variable sets these: load goes only where the command line sends it.
     grpc_address: Annotated[
         str, _option(_SERVER, "HOST:PORT or unix:PATH.", metavar="ADDRESS")
     ] = addresses.DEFAULT_GRPC_ADDRESS,
+    web_url: Annotated[
+        str | None, _option(_SERVER, "Call the web port instead, at this URL.", metavar="URL")
+    ] = None,
     connections: Annotated[
-        int, _option(_SERVER, "Connections, to reach replicas behind one address.", min=1, max=256)
+        int, _option(_SERVER, "For gRPC, to reach replicas or processes.", min=1, max=256)
     ] = 1,
     token_file: Annotated[Path | None, _option(_SERVER, "Holds the bearer token.")] = None,
     tls: Annotated[bool, _option(_SERVER, "Use TLS; implied by those below.", "--tls")] = False,
@@ -75,47 +91,72 @@ def load(
         float | None,
         _option(_RESULTS, "Exit with 1 unless each step serves 99% of its calls in this time."),
     ] = None,
+    compare: Annotated[
+        Path | None, _option(_RESULTS, "Exit with 1 if a step is worse than in this earlier JSON.")
+    ] = None,
+    tolerance: Annotated[
+        float, _option(_RESULTS, "By how much it may be worse.", metavar="PERCENT")
+    ] = 25.0,
     json: Annotated[Path | None, _option(_RESULTS, "Write JSON here; - is stdout.")] = None,
     plot: Annotated[Path | None, _option(_RESULTS, "Write an SVG plot here.")] = None,
 ) -> None:
     """Find out what depth a running server can afford at a rate of calls.
 
-    A LIST is comma-separated. There is one step for each topology, load and strength.
+    A LIST is comma-separated. There is one step for each set of rules, load and strength.
     """
     # Or gRPC's C core would write over the progress bar.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    from inarow_service.cli.commands.load import plan
+    from inarow_service.cli.commands.load.comparison import Baseline
     from inarow_service.cli.commands.load.credentials import read_tls, read_token
+    from inarow_service.cli.commands.load.destination import destination
+    from inarow_service.cli.commands.load.report import Report
     from inarow_service.cli.commands.load.run import run_load_test
 
     try:
         if rate and concurrency:
             raise plan.LoadError("choose --rate or --concurrency, not both")
-        try:
-            address = str(addresses.parse_grpc_address(grpc_address).dialable())
-        except ValueError as error:
-            raise plan.LoadError(f"--grpc-address: {error}") from None
-        topologies = plan.parse_choices("--topology", topology or ["plane"], Topology)
+        choices: dict[str, Sequence[object]] = {
+            "game": _words("--game", game, GameKind),
+            "width": plan.parse_numbers("--width", width or [], MIN_SIDE, MAX_SIDE),
+            "height": plan.parse_numbers("--height", height or [], MIN_SIDE, MAX_SIDE),
+            "line_length": plan.parse_numbers(
+                "--line-length", line_length or [], MIN_LINE_LENGTH, MAX_LINE_LENGTH
+            ),
+            "goal": _words("--goal", goal, Goal),
+            "topology": _words("--topology", topology, Topology),
+        }
         steps = plan.sweep_steps(
-            [rules(topology=word_of(each)) for each in topologies],
+            (rules(**flags) for flags in _combinations(choices)),
             plan.parse_concurrencies(concurrency or []) or plan.parse_rates(rate or [DEFAULT_RATE]),
-            [
-                *plan.parse_depths(depth or ([] if level else [DEFAULT_DEPTHS])),
-                *plan.parse_choices("--level", level or [], Level),
-            ],
+            [*plan.parse_depths(depth or []), *plan.parse_choices("--level", level or [], Level)],
         )
         max_p99 = None if max_p99_ms is None else max_p99_ms / 1000
-        status = run_load_test(
-            plan.Plan(steps, duration, warmup, time_limit, positions, seed, max_p99),
-            address=address,
-            connections=connections,
-            credentials=read_tls(tls, tls_ca, tls_cert, tls_key),
-            token=read_token(token_file),
-            json_path=json,
-            plot_path=plot,
+        address, connecting = destination(
+            grpc_address,
+            web_url,
+            connections,
+            read_tls(tls, tls_ca, tls_cert, tls_key),
+            read_token(token_file),
         )
+        report = Report(
+            address,
+            plan.Plan(steps, duration, warmup, time_limit, positions, seed, max_p99),
+            Baseline.read(compare, tolerance) if compare else None,
+        )
+        status = run_load_test(report, connecting, json, plot)
     except plan.LoadError as error:
         fail(error, _CANNOT_RUN)
     except typer.BadParameter as error:
         fail(f"{error.param_hint}: {error}", _CANNOT_RUN)
     raise typer.Exit(status)
+
+
+def _words(flag: str, texts: list[str] | None, kind: type[IntEnum]) -> list[str]:
+    return list(map(word_of, plan.parse_choices(flag, texts or [], kind)))
+
+
+def _combinations(choices: Mapping[str, Sequence[object]]) -> Iterator[dict[str, object]]:
+    """A flag with no values is left to its default."""
+    given = {name: values for name, values in choices.items() if values}
+    for values in itertools.product(*given.values()):
+        yield dict(zip(given, values, strict=True))

@@ -2,23 +2,28 @@
 
 import ssl
 from pathlib import Path
-
-import grpc
+from typing import NamedTuple
 
 from inarow_service.cli.commands.load.plan import LoadError
 
 
+class ClientTls(NamedTuple):
+    """PEM texts. Without `ca`, the usual authorities are trusted."""
+
+    ca: bytes | None
+    cert: bytes | None
+    key: bytes | None
+
+
 def read_tls(
     wanted: bool, ca: Path | None, cert: Path | None, key: Path | None
-) -> grpc.ChannelCredentials | None:
+) -> ClientTls | None:
     if not (wanted or ca or cert or key):
         return None
     if (cert is None) != (key is None):
         raise LoadError("--tls-cert and --tls-key go together")
-    credentials = grpc.ssl_channel_credentials(
-        _read("--tls-ca", ca), _read("--tls-key", key), _read("--tls-cert", cert)
-    )
-    # gRPC would only report that the connection failed.
+    texts = ClientTls(_read("--tls-ca", ca), _read("--tls-cert", cert), _read("--tls-key", key))
+    # A client would only report that the connection failed.
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
         if ca:
@@ -32,7 +37,7 @@ def read_tls(
         raise LoadError(
             "--tls-cert and --tls-key must be a PEM certificate and its unencrypted key"
         ) from None
-    return credentials
+    return texts
 
 
 def read_token(path: Path | None) -> str | None:

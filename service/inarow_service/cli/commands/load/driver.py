@@ -10,12 +10,10 @@ import selectors
 import time
 from collections.abc import Iterator
 
-import grpc
-
 from inarow.v1.engine_pb2 import PROOF_NONE
 from inarow_service.cli.commands.load.plan import Concurrency, Plan, Rate
 from inarow_service.cli.commands.load.results import Samples
-from inarow_service.cli.commands.load.target import Target
+from inarow_service.cli.commands.load.target import CallError, Target
 
 # A call's deadline is this long after its search's time limit, so only a stall reaches it.
 DEADLINE_MARGIN = 5.0
@@ -88,12 +86,12 @@ class StepRun:
         deadline = self._plan.time_limit + DEADLINE_MARGIN
         try:
             answer = await self._target.best_move(next(self._requests), deadline)
-        except grpc.aio.AioRpcError as error:
-            if error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED:
+        except CallError as error:
+            if error.code == "RESOURCE_EXHAUSTED":
                 samples.rejected += 1
             else:
-                samples.errors[error.code().name] += 1
-            if error.code() == grpc.StatusCode.DEADLINE_EXCEEDED:
+                samples.errors[error.code] += 1
+            if error.code == "DEADLINE_EXCEEDED":
                 samples.abandoned.append(time.perf_counter() - due)
             return
         now = time.perf_counter()

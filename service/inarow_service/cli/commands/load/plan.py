@@ -3,12 +3,12 @@
 import itertools
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import TypeVar
 
-from inarow_core import Level, Rules
+from inarow_core import Goal, Level, Rules
 from inarow_core.referee import MAX_SIDE
 from inarow_service.cli.rules_options import member_of, word_of
 
@@ -17,6 +17,10 @@ MAX_DEPTH = MAX_SIDE**2
 MAX_CONCURRENCY = 10_000
 MAX_RATE = 1_000_000
 DAY = 86_400
+MAX_STEPS = 10_000
+DEFAULT_DEPTHS = "4,8,12"
+# With more moves than this to choose from, a full-width search of 8 plies takes seconds.
+_MAX_WIDTH_FOR_DEPTHS = 25
 
 _Choice = TypeVar("_Choice", bound=IntEnum)
 
@@ -63,7 +67,7 @@ class Step:
     def labels(self) -> tuple[str, str, str]:
         strength = self.strength
         name = word_of(strength) if isinstance(strength, Level) else str(strength)
-        return word_of(self.rules.topology), str(self.load), name
+        return _describe(self.rules), str(self.load), name
 
     def __str__(self) -> str:
         return ", ".join(self.labels)
@@ -90,20 +94,47 @@ class Plan:
 
 
 def sweep_steps(
-    rules: Sequence[Rules], loads: Sequence[Rate | Concurrency], strengths: Sequence[Depth | Level]
+    rules: Iterable[Rules], loads: Sequence[Rate | Concurrency], strengths: Sequence[Depth | Level]
 ) -> list[Step]:
-    return [Step(*choice) for choice in itertools.product(rules, loads, strengths)]
+    """With no strengths, each set of rules gets those that suit it."""
+    steps: dict[Step, None] = {}
+    for each in rules:
+        for load, strength in itertools.product(loads, strengths or _usual_strengths(each)):
+            steps[Step(each, load, strength)] = None
+            if len(steps) > MAX_STEPS:
+                raise LoadError(f"the lists make more than {MAX_STEPS:,} steps; shorten them")
+    return list(steps)
+
+
+def _usual_strengths(rules: Rules) -> Sequence[Depth | Level]:
+    if (rules.width if rules.gravity else rules.cell_count) > _MAX_WIDTH_FOR_DEPTHS:
+        return Level.EASY, Level.NORMAL, Level.HARD
+    return parse_depths([DEFAULT_DEPTHS])
+
+
+def _describe(rules: Rules) -> str:
+    """Enough to tell the rules of one sweep apart."""
+    words = [f"{word_of(rules.game)} {rules.width}x{rules.height}"]
+    if rules.line_length != Rules(rules.game).line_length:
+        words.append(f"{rules.line_length} in a row")
+    if rules.goal is not Goal.NORMAL:
+        words.append(word_of(rules.goal))
+    return ", ".join([*words, word_of(rules.topology)])
 
 
 def parse_depths(texts: Sequence[str]) -> list[Depth]:
-    plies: list[int] = []
-    for item in _items("--depth", texts):
+    return list(map(Depth, parse_numbers("--depth", texts, 1, MAX_DEPTH)))
+
+
+def parse_numbers(flag: str, texts: Sequence[str], least: int, most: int) -> list[int]:
+    numbers: list[int] = []
+    for item in _items(flag, texts):
         span = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", item)
         first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
-        if not 1 <= first <= last <= MAX_DEPTH:
-            raise _refusal("--depth", item, f"depths from 1 to {MAX_DEPTH}, such as 4,6 or 8-12")
-        plies += range(first, last + 1)
-    return [Depth(each) for each in dict.fromkeys(plies)]
+        if not least <= first <= last <= most:
+            raise _refusal(flag, item, f"numbers from {least} to {most}, such as 4,6 or 5-8")
+        numbers += range(first, last + 1)
+    return list(dict.fromkeys(numbers))
 
 
 def parse_rates(texts: Sequence[str]) -> list[Rate]:

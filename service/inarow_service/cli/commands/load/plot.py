@@ -7,6 +7,7 @@ from html import escape
 from inarow_service.cli.commands.load.report import Report, by_condition, milliseconds
 from inarow_service.cli.commands.load.results import Result
 
+TITLE = "Latency of BestMove"
 WIDTH = 900
 MARGIN = 20
 AXIS_LEFT, AXIS_RIGHT = 130, 620
@@ -55,9 +56,9 @@ def plot(report: Report) -> str:
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
             f'viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="12" role="img">',
-            f"<title>Latency of {escape(report.title)}</title>",
+            f"<title>{TITLE}</title>",
             f'<rect width="{WIDTH}" height="{height}" fill="white"/>',
-            _text(MARGIN, 28, f"Latency of {report.title}", weight="bold", size=16),
+            _text(MARGIN, 28, TITLE, weight="bold", size=16),
             *_legend(56),
             *_grid(axis, floor, goal),
             *rows,
@@ -93,7 +94,7 @@ def _row(result: Result, axis: _Axis, y: int) -> Iterator[str]:
         yield from _marks([axis.x(at) for at in result.latency], y, colour)
     summary = f"p99 {milliseconds(result.latency.p99)} ms" if result.latency else "no answer"
     if result.meets_goal is False:
-        summary += ", missed"
+        summary += f", {result.verdict}"
     troubles = ", ".join(_troubles(result))
     yield _text(AXIS_RIGHT + 16, y - 6 if troubles else y, summary, colour)
     if troubles:

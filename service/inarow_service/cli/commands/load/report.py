@@ -10,25 +10,36 @@ from rich.console import Console
 from rich.table import Table
 
 from inarow_core.referee import fields_of
-from inarow_service.cli.commands.load.plan import Concurrency, Depth, Plan, Rate
-from inarow_service.cli.commands.load.results import Latency, Result
+from inarow_service.cli.commands.load.comparison import Baseline, Change
+from inarow_service.cli.commands.load.plan import Concurrency, Depth, Plan, Rate, Step
+from inarow_service.cli.commands.load.results import FEW_CALLS, Latency, Result
 from inarow_service.cli.rules_options import word_of
 
-# With fewer calls than this, the p99 is just the slowest one.
-FEW_CALLS = 100
+_FIGURES = {
+    "p50_ms": "p50",
+    "p99_ms": "p99",
+    "answers_per_second": "answers/s",
+    "unserved_percent": "% unserved",
+}
 
 
 @dataclass
 class Report:
     address: str
     plan: Plan
+    baseline: Baseline | None = None
     server_version: str = ""
     results: list[Result] = field(default_factory=list)
 
     @property
-    def title(self) -> str:
-        rules = self.plan.steps[0].rules
-        return f"BestMove on {word_of(rules.game)} {rules.width}x{rules.height}"
+    def failed(self) -> bool:
+        return any(
+            result.failed or any(change.is_worse for change in self.changes(result))
+            for result in self.results
+        )
+
+    def changes(self, result: Result) -> list[Change]:
+        return self.baseline.changes(_result_json(result)) if self.baseline else []
 
 
 def milliseconds(seconds: float) -> str:
@@ -39,11 +50,15 @@ def milliseconds(seconds: float) -> str:
 def print_report(report: Report, console: Console) -> None:
     max_p99 = report.plan.max_p99
     for condition, results in by_condition(report.results):
-        console.print(f"{report.title}, {condition}", style="bold")
+        console.print(f"BestMove on {condition}", style="bold")
         console.print(_table(results, judged=max_p99 is not None), crop=False)
         if max_p99 is not None and any(isinstance(each.step.strength, Depth) for each in results):
             depth = affordable_depth(results) or "none of these"
             console.print(f"Depth affordable at a p99 of {max_p99 * 1000:g} ms: {depth}")
+        if report.baseline is not None:
+            console.print(f"Against {report.baseline.path}:", markup=False)
+            for result in results:
+                console.print(_comparison(result, report.changes(result)))
         console.print()
     for note in _notes(report):
         console.print(note, markup=False)
@@ -69,9 +84,17 @@ def _table(results: Sequence[Result], *, judged: bool) -> Table:
             str(sum(result.errors.values())),
         ]
         if judged:
-            cells.append("[green]met[/]" if result.meets_goal else "[red]missed[/]")
+            cells.append(f"[{'green' if result.meets_goal else 'red'}]{result.verdict}[/]")
         grid.add_row(*cells)
     return grid
+
+
+def _comparison(result: Result, changes: Sequence[Change]) -> str:
+    parts = [
+        f"{_FIGURES[figure]} {before:.4g} to {after:.4g}" + (" [red]WORSE[/]" if is_worse else "")
+        for figure, before, after, is_worse in changes
+    ]
+    return f"  {result.step.labels[2]}: {', '.join(parts) or 'not in that run'}"
 
 
 def _depth_reached(result: Result) -> str:
@@ -81,7 +104,7 @@ def _depth_reached(result: Result) -> str:
 
 
 def by_condition(results: Sequence[Result]) -> Iterator[tuple[str, list[Result]]]:
-    """The steps that share a topology and a load, which differ only in strength."""
+    """The steps that share their rules and load, which differ only in strength."""
     for labels, group in itertools.groupby(results, lambda result: result.step.labels[:2]):
         yield ", ".join(labels), list(group)
 
@@ -115,7 +138,7 @@ def _notes(report: Report) -> Iterator[str]:
             "or split the load over several with different seeds."
         )
     if any(result.calls < FEW_CALLS for result in report.results):
-        yield f"A step of under {FEW_CALLS} calls has no real p99: raise --duration."
+        yield f"A step of under {FEW_CALLS} calls has no p99 to meet a goal: raise --duration."
 
 
 def as_json(report: Report) -> dict[str, object]:
@@ -130,13 +153,15 @@ def as_json(report: Report) -> dict[str, object]:
         "time_limit_seconds": plan.time_limit,
         "max_p99_ms": _json_ms(plan.max_p99),
         "complete": len(report.results) == len(plan.steps),
-        "steps": [_step_json(result) for result in report.results],
+        "steps": [
+            _result_json(result) | {"changes": [each._asdict() for each in report.changes(result)]}
+            for result in report.results
+        ],
     }
 
 
-def _step_json(result: Result) -> dict[str, object]:
-    rules, load, strength = result.step.rules, result.step.load, result.step.strength
-    latency = result.latency
+def step_json(step: Step) -> dict[str, object]:
+    rules, load, strength = step.rules, step.load, step.strength
     return {
         "rules": {
             name: word_of(value) if isinstance(value, IntEnum) else value
@@ -146,6 +171,13 @@ def _step_json(result: Result) -> dict[str, object]:
         "concurrency": load.callers if isinstance(load, Concurrency) else None,
         "depth": strength.plies if isinstance(strength, Depth) else None,
         "level": None if isinstance(strength, Depth) else word_of(strength),
+    }
+
+
+def _result_json(result: Result) -> dict[str, object]:
+    latency = result.latency
+    return {
+        **step_json(result.step),
         "calls": result.calls,
         "answered": result.answered,
         "proven": result.proven,

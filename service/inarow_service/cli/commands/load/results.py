@@ -5,16 +5,25 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple
 
 from inarow_service.cli.commands.load.plan import Depth, Step
 
+# With fewer calls than this, the p99 is just the slowest one.
+FEW_CALLS = 100
 # The generator is the limit when it uses this much of a core: Python gives it no more than one.
 BUSY_GENERATOR = 0.9
 # It is also the limit when it runs more than LATE seconds, and LATE_SHARE of the p99, behind. Its
 # lag counts twice in a latency, on sending and on reading, so a quarter can explain half of it.
 LATE = 0.002
 LATE_SHARE = 0.25
+
+
+class Verdict(StrEnum):
+    MET = "met"
+    MISSED = "missed"
+    TOO_FEW = "too few"  # every call was in time, but they show no p99
 
 
 class Latency(NamedTuple):
@@ -63,7 +72,11 @@ class Result:
     mean_queue_time: float | None
     lag_p99: float
     generator_cpu: float
-    meets_goal: bool | None
+    verdict: Verdict | None
+
+    @property
+    def meets_goal(self) -> bool | None:
+        return None if self.verdict is None else self.verdict is Verdict.MET
 
     @property
     def generator_limited(self) -> bool:
@@ -103,17 +116,19 @@ def summarize(step: Step, samples: Samples, max_p99: float | None) -> Result:
         mean_queue_time=samples.queue_time / answered if answered else None,
         lag_p99=percentile(lags, 99) if lags else 0.0,
         generator_cpu=samples.generator_cpu,
-        meets_goal=None if max_p99 is None else _meets(step, samples, calls, max_p99),
+        verdict=None if max_p99 is None else _judge(step, samples, calls, max_p99),
     )
 
 
-def _meets(step: Step, samples: Samples, calls: int, max_p99: float) -> bool:
+def _judge(step: Step, samples: Samples, calls: int, max_p99: float) -> Verdict:
     """99% of all calls must be served in time, or a server could pass by turning calls away.
 
     A search that was cut short did not reach the depth under test. A level promises no depth.
     """
     served = samples.complete + ([] if isinstance(step.strength, Depth) else samples.cut_short)
-    return calls > 0 and bisect.bisect_right(sorted(served), max_p99) >= _rank(calls, 99)
+    if not calls or bisect.bisect_right(sorted(served), max_p99) < _rank(calls, 99):
+        return Verdict.MISSED
+    return Verdict.MET if calls >= FEW_CALLS else Verdict.TOO_FEW
 
 
 def _rank(count: int, percent: int) -> int:

@@ -4,38 +4,36 @@ import asyncio
 import json
 import os
 import sys
+from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
-import grpc
 from rich.console import Console
 
 from inarow_service.cli.commands.load.driver import precise_event_loop
-from inarow_service.cli.commands.load.plan import LoadError, Plan
+from inarow_service.cli.commands.load.plan import LoadError
 from inarow_service.cli.commands.load.plot import plot
-from inarow_service.cli.commands.load.report import Report, as_json, print_report
+from inarow_service.cli.commands.load.report import Report, as_json, print_report, step_json
 from inarow_service.cli.commands.load.sweep import sweep
-from inarow_service.cli.commands.load.target import open_target
+from inarow_service.cli.commands.load.target import Target
 
 STANDARD_OUTPUT = Path("-")
 PASSED, FAILED, INTERRUPTED = 0, 1, 130
 
 
 def run_load_test(
-    plan: Plan,
-    *,
-    address: str,
-    connections: int,
-    credentials: grpc.ChannelCredentials | None,
-    token: str | None,
+    report: Report,
+    connecting: AbstractAsyncContextManager[Target],
     json_path: Path | None,
     plot_path: Path | None,
 ) -> int:
+    """Fills in an empty report."""
+    plan = report.plan
     _check_outputs(json_path, plot_path)
-    report = Report(address, plan)
+    _check_baseline(report)
     side_console = Console(stderr=True, highlight=False, soft_wrap=True)
 
     async def measure() -> None:
-        async with open_target(address, connections, credentials, token) as target:
+        async with connecting as target:
             await sweep(target, report, side_console)
 
     try:
@@ -45,7 +43,7 @@ def run_load_test(
         side_console.print(f"Stopped after {len(report.results)} of {len(plan.steps)} steps.")
         status = INTERRUPTED
     else:
-        status = FAILED if any(result.failed for result in report.results) else PASSED
+        status = FAILED if report.failed else PASSED
 
     if report.results:
         # Files first: a reader of the table, such as `head`, may close the pipe.
@@ -63,6 +61,15 @@ def run_load_test(
 def _wide_console(*, stderr: bool) -> Console:
     """Fitted to a narrow terminal, a table would lose columns. Wrapped by it, it loses nothing."""
     return Console(stderr=stderr, width=200, highlight=False, soft_wrap=True)
+
+
+def _check_baseline(report: Report) -> None:
+    """A gate that compared nothing, or unlike things, would pass in silence."""
+    plan, baseline = report.plan, report.baseline
+    if baseline is not None:
+        baseline.require_alike(plan.seed, plan.positions, plan.time_limit)
+        if not any(baseline.has(step_json(step)) for step in plan.steps):
+            raise LoadError(f"--compare {baseline.path} has none of these steps")
 
 
 def _check_outputs(json_path: Path | None, plot_path: Path | None) -> None:

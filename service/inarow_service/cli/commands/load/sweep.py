@@ -19,7 +19,7 @@ from inarow_service.cli.commands.load.plan import Depth, Plan, Step
 from inarow_service.cli.commands.load.positions import played_positions
 from inarow_service.cli.commands.load.report import Report, milliseconds
 from inarow_service.cli.commands.load.results import Result, summarize
-from inarow_service.cli.commands.load.target import Target
+from inarow_service.cli.commands.load.target import CallError, Target, unreachable
 
 # Drawing takes time from the calls in flight, so it is rare.
 REDRAW_SECONDS = 0.5
@@ -28,7 +28,10 @@ REDRAW_SECONDS = 0.5
 async def sweep(target: Target, report: Report, console: Console) -> None:
     """Adds each result to `report` as it comes, so that an interrupted run keeps them."""
     plan = report.plan
-    report.server_version = (await target.describe()).version
+    try:
+        report.server_version = (await target.describe()).version
+    except CallError as error:
+        raise unreachable(report.address, error) from None
     for rules, steps in itertools.groupby(plan.steps, lambda step: step.rules):
         positions = await _positions(rules, plan, console)
         for step in steps:

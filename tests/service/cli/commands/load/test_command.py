@@ -1,5 +1,6 @@
 """`inarow load` as a user runs it. Every run is aimed at a server or a socket made here."""
 
+import itertools
 import json
 import signal
 import socket
@@ -30,6 +31,17 @@ def server():
         yield started
 
 
+@pytest.fixture(scope="module")
+def roomy_server():
+    with running_server("--max-queue=100") as started:
+        yield started
+
+
+@pytest.fixture(params=["grpc_address", "web_url"])
+def port(request):
+    return request.param
+
+
 @pytest.fixture
 def dead_address():
     """Held but not listening, so nothing else can be there."""
@@ -39,7 +51,8 @@ def dead_address():
 
 
 def load(address, flags="", *more):
-    arguments = ["load", "--grpc-address", address, *f"{SHORT} {flags}".split(), *map(str, more)]
+    port = "--web-url" if "://" in address else "--grpc-address"
+    arguments = ["load", port, address, *f"{SHORT} {flags}".split(), *map(str, more)]
     return CliRunner().invoke(build_app("load"), arguments, catch_exceptions=False)
 
 
@@ -47,13 +60,15 @@ def steps(result):
     return json.loads(result.stdout)["steps"]
 
 
-def test_a_sweep_makes_the_calls_that_it_reports(server, tmp_path):
+def test_a_sweep_makes_the_calls_that_it_reports(roomy_server, tmp_path):
+    server = roomy_server
+
     def searches(**labels):
         return server.metric("inarow_search_duration_seconds_count", game="tic_tac_toe", **labels)
 
     result = load(
         server.grpc_address,
-        "--game tic-tac-toe --topology plane,klein --depth 2 --level easy --rate 50",
+        "--game tic-tac-toe --topology plane,klein --depth 2 --level easy --rate 1000",
         *("--connections", 2, "--time-limit", 30, "--max-p99-ms", 120_000),
         *("--json", tmp_path / "a.json", "--plot", tmp_path / "a.svg"),
     )
@@ -67,15 +82,59 @@ def test_a_sweep_makes_the_calls_that_it_reports(server, tmp_path):
         ("klein", None, "easy"),
     ]
     for step in report["steps"]:
-        assert (step["calls"], step["answered"], step["meets_goal"]) == (5, 5, True)
+        assert (step["calls"], step["answered"], step["meets_goal"]) == (100, 100, True)
         times = list(step["latency_ms"].values())
         assert step["mean_search_ms"] < times[-1]
         assert times == sorted(times)
-    assert searches(topology="klein", strength="easy") == 5
-    assert searches(topology="plane", strength="depth_1_4") == 5
+    assert searches(topology="klein", strength="easy") == 100
+    assert searches(topology="plane", strength="depth_1_4") == 100
     assert result.stdout.count("Depth affordable at a p99 of 120000 ms: 2") == 2
-    assert "[4/4] klein, 50/s, easy: 5 of 5 answered" in result.stderr
-    assert "klein, 50/s" in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()
+    assert "[4/4] tic-tac-toe 3x3, klein, 1000/s, easy: 100 of 100 answered" in result.stderr
+    drawn = ElementTree.parse(tmp_path / "a.svg").getroot().itertext()
+    assert "tic-tac-toe 3x3, klein, 1000/s" in drawn
+
+
+def test_every_list_of_rules_is_swept(roomy_server, port):
+    flags = "--game connect-four --game gomoku --width 8 --width 9 --height 7 --line-length 4,5"
+    more = "--goal normal,misere --depth=1 --rate=10 --duration=0.01 --positions=1 --json=-"
+    result = load(getattr(roomy_server, port), f"{flags} {more}")
+    assert result.exit_code == 0
+    names = ("game", "width", "height", "line_length", "goal")
+    assert [tuple(map(step["rules"].get, names)) for step in steps(result)] == list(
+        itertools.product(["connect-four", "gomoku"], [8, 9], [7], [4, 5], ["normal", "misere"])
+    )
+    headings = [line for line in result.stderr.splitlines() if line.startswith("BestMove on")]
+    assert len(set(headings)) == 16
+    assert "BestMove on gomoku 9x7, 4 in a row, misere, plane, 10/s" in headings
+
+
+def test_two_calls_meet_no_goal(server):
+    result = load(server.grpc_address, "--depth 1 --rate 20 --max-p99-ms 120000")
+    assert result.exit_code == 1
+    assert "too few" in result.stdout
+
+
+def test_a_run_is_held_against_an_earlier_one(roomy_server, tmp_path):
+    address, earlier = roomy_server.grpc_address, tmp_path / "earlier.json"
+    flags = "--game tic-tac-toe --time-limit 30 --concurrency 1 --depth 1"
+    report = json.loads(load(address, f"{flags} --json -").stdout)
+
+    report["steps"][0] |= {"latency_ms": {"p50": 1e9, "p99": 1e9}, "answers_per_second": 0}
+    earlier.write_text(json.dumps(report), encoding="utf-16")
+    result = load(address, f"{flags},2", "--compare", earlier)
+    assert (result.exit_code, "WORSE" in result.stdout) == (0, False)
+    assert "depth 2: not in that run" in result.stdout
+
+    report["steps"][0]["answers_per_second"] = 1e9
+    earlier.write_text(json.dumps(report))
+    result = load(address, f"{flags} --json -", "--compare", earlier)
+    assert (result.exit_code, "WORSE" in result.stderr) == (1, True)
+    worse = [change["figure"] for change in steps(result)[0]["changes"] if change["is_worse"]]
+    assert worse == ["answers_per_second"]
+
+    for other, words in (("--seed=2", "with --seed 1"), ("--topology=torus", "none of these")):
+        result = load(address, f"{flags} {other}", "--compare", earlier)
+        assert (result.exit_code, words in result.stderr) == (2, True)
 
 
 def test_a_proof_does_not_count_as_a_shallow_search(server):
@@ -98,10 +157,10 @@ def test_a_missed_goal_sets_the_exit_status_and_shows_on_a_narrow_terminal(serve
     assert "none of these" in result.stdout
 
 
-def test_rejections_are_counted_and_never_retried(server):
+def test_rejections_are_counted_and_never_retried(server, port):
     before = server.metric("inarow_search_rejections_total")
     flags = "--topology torus --width 12 --height 12 --positions 2 --depth 100 --time-limit 0.5"
-    result = load(server.grpc_address, flags, "--rate=100", "--max-p99-ms=120000", "--json=-")
+    result = load(getattr(server, port), flags, "--rate=100", "--max-p99-ms=120000", "--json=-")
     (step,) = steps(result)
     assert step["rejected"] == server.metric("inarow_search_rejections_total") - before > 0
     assert step["timed_out"] == step["answered"] == 10 - step["rejected"]
@@ -137,7 +196,7 @@ def test_an_interrupted_sweep_keeps_its_results(server):
     assert "Traceback" not in messages
 
 
-def test_tls_and_the_token(tmp_path, monkeypatch):
+def test_tls_and_the_token(tmp_path, monkeypatch, port):
     monkeypatch.chdir(tmp_path)
     authority = issue(tmp_path, "ca")
     issue(tmp_path, "server", authority)
@@ -155,7 +214,7 @@ def test_tls_and_the_token(tmp_path, monkeypatch):
             ("--tls-cert client.crt --tls-key server.key", 2, "its unencrypted key"),
             ("--tls-cert client.crt --tls-key client.locked", 2, "its unencrypted key"),
         ]:
-            result = load(server.grpc_address, flags)
+            result = load(getattr(server, port), flags)
             assert result.exit_code == status
             assert words in result.stderr
             assert "-secret" not in result.output
@@ -174,6 +233,12 @@ def test_tls_and_the_token(tmp_path, monkeypatch):
         ("--time-limit inf", "--time-limit"),
         ("--max-p99-ms -1", "--max-p99-ms"),
         ("--grpc-address no-port", "HOST:PORT"),
+        ("--width 7,20-99", "--width takes numbers from 3"),
+        ("--width 3-19 --height 3-19 --line-length 3 --depth 1-99", "more than 10,000 steps"),
+        ("--web-url http://127.0.0.1:1", "neither --grpc-address"),
+        ("--compare missing", "cannot read --compare"),
+        ("--compare empty", "was not written by"),
+        ("--compare empty --tolerance nan", "--tolerance"),
         ("--plot a.png", "must end in .svg"),
         ("--plot a.svg --json a.svg", "the same file"),
         ("--json missing/a.json", "there is no folder"),
@@ -191,6 +256,20 @@ def test_what_cannot_run_is_told_in_one_line(flags, words, dead_address, tmp_pat
     assert (result.exit_code, result.stdout) == (2, "")
     (line,) = result.stderr.splitlines()
     assert words in line
+
+
+def test_a_wrong_web_url_is_told_in_one_line(server, dead_address):
+    for url, flags, words in (
+        (f"http://{dead_address}", "", "UNAVAILABLE"),
+        (f"http://{server.grpc_address}", "", "no inarow server answers"),
+        (f"{server.web_url}/elsewhere/", "", "HTTP_404"),
+        (server.web_url, "--tls", "begins with https://"),
+        (f"http://user:hunter2@{dead_address}", "", "write http[s]://HOST"),
+        ("http://127.0.0.1:99999", "", "write http[s]://HOST"),
+    ):
+        result = load(url, flags)
+        (line,) = result.stderr.splitlines()
+        assert (result.exit_code, words in line, "hunter2" in line) == (2, True, False), line
 
 
 def test_the_default_target_is_loopback_whatever_the_environment():

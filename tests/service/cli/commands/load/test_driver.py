@@ -6,12 +6,12 @@ import random
 import statistics
 import time
 
-import grpc
 import pytest
 
 from inarow.v1.engine_pb2 import BestMoveResponse
 from inarow_service.cli.commands.load import driver
 from inarow_service.cli.commands.load.plan import Concurrency, Plan, Rate
+from inarow_service.cli.commands.load.target import CallError
 
 
 @pytest.fixture(autouse=True)
@@ -109,8 +109,7 @@ def test_refusals_and_errors_are_told_apart():
     codes = ["RESOURCE_EXHAUSTED", "DEADLINE_EXCEEDED", "UNAVAILABLE", "RESOURCE_EXHAUSTED"]
 
     async def fail(call):
-        empty = grpc.aio.Metadata()
-        raise grpc.aio.AioRpcError(grpc.StatusCode[codes[call % 4]], empty, empty)
+        raise CallError(codes[call % 4], "")
 
     samples = measure(fail, Rate(200))
     assert (samples.rejected, len(samples.abandoned), samples.complete) == (10, 5, [])

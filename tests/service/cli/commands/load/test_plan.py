@@ -1,12 +1,20 @@
 import pytest
 
-from inarow_core import Level, Topology
+from inarow_core import GameKind, Level, Rules, Topology
 from inarow_service.cli.commands.load import plan
 from inarow_service.cli.commands.load.plan import Concurrency, Depth, Rate
 
 
 def test_depths_come_as_lists_ranges_and_repeated_flags_without_doubles():
     assert plan.parse_depths(["8, 2-4", "3", "361"]) == [Depth(each) for each in (8, 2, 3, 4, 361)]
+
+
+def test_each_game_gets_strengths_that_it_can_reach():
+    games = [Rules(), Rules(GameKind.TIC_TAC_TOE), Rules(GameKind.GOMOKU), Rules(gravity=False)]
+    steps = plan.sweep_steps(games, [Rate(1)], [])
+    depths, levels = [Depth(4), Depth(8), Depth(12)], [Level.EASY, Level.NORMAL, Level.HARD]
+    assert [step.strength for step in steps] == 2 * depths + 2 * levels
+    assert [step.strength for step in plan.sweep_steps(games[2:3], [Rate(1)], depths)] == depths
 
 
 def test_loads():
@@ -30,7 +38,7 @@ def test_names_are_read_as_people_write_them():
 @pytest.mark.parametrize(
     ("parse", "flag", "texts"),
     [
-        (plan.parse_depths, "--depth", ["0", "362", "9-4", "-1", "4-", "4.5", "4,,6", "", "²"]),
+        (plan.parse_depths, "--depth", ["0", "999", "9-4", "-1", "4-", "4.5", "4,,6", "", "²"]),
         (plan.parse_rates, "--rate", ["0", "-5", "nan", "inf", "fast", "1e7"]),
         (plan.parse_concurrencies, "--concurrency", ["0", "1.5", "nan", "inf", "10001"]),
     ],

@@ -40,7 +40,14 @@ def test_every_kind_of_bad_call_counts_against_the_goal(bad, met):
 
 
 def test_a_level_may_use_all_its_time():
-    assert result(Level.PERFECT, cut_short=[FAST] * 10).meets_goal
+    assert result(Level.PERFECT, cut_short=[FAST] * 100).meets_goal
+
+
+def test_a_goal_is_never_met_on_too_few_calls_to_have_a_p99():
+    verdicts = [result(complete=[FAST] * calls).verdict for calls in (2, 99, 100)]
+    assert verdicts == ["too few", "too few", "met"]
+    assert result(complete=[FAST] * 2).failed
+    assert result(complete=[FAST, SLOW]).verdict == "missed"
 
 
 def test_a_step_without_calls_fails():
@@ -69,7 +76,7 @@ def test_the_generator_knows_when_it_is_the_limit(counts, limited):
 
 def test_a_depth_is_affordable_only_if_the_lesser_ones_are():
     times = {10: FAST, 4: FAST, 8: SLOW, 6: FAST}
-    results = [result(Depth(plies), complete=[time]) for plies, time in times.items()]
+    results = [result(Depth(plies), complete=[time] * 100) for plies, time in times.items()]
     assert affordable_depth([*results, result(Level.HARD, complete=[SLOW])]) == 6
     assert affordable_depth(results[2:3]) is None
 
