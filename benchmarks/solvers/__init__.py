@@ -1,0 +1,1 @@
+"""The exact solver beside another program, on several board sizes."""
