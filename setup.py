@@ -29,7 +29,13 @@ DESCRIPTORS = Path("service/inarow_service/transports/api.binpb")
 # The bitboard kernel is compiled once for each board class (see lanes.h) and CPU build.
 # inarow_core.boards.bitboard.builds picks among them at run time.
 KERNEL = CORE / "boards" / "bitboard" / "kernels" / "drop.pyx"
-BOARD_CLASSES = (76, 64, 128)
+BOARD_CLASSES = {
+    "76": (76, 4),
+    "64": (64, 4),
+    "128": (128, 4),
+    "64_any_line": (64, 0),
+    "128_any_line": (128, 0),
+}
 CPU_BUILDS = {"portable": []}
 if platform.machine().lower() in ("x86_64", "amd64"):
     CPU_BUILDS["avx2"] = ["-march=x86-64-v3"]
@@ -54,12 +60,12 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
 def kernel_extensions(translated: Extension) -> Iterator[Extension]:
     source = Path(translated.sources[0])
     for build, flags in CPU_BUILDS.items():
-        for board in BOARD_CLASSES:
+        for board, (size, line) in BOARD_CLASSES.items():
             # Each needs a C file of its own, or they would share an object file.
             copy = source.with_name(f"{source.stem}_{build}_{board}.c")
             copy.write_bytes(source.read_bytes())
             name = f"inarow_core.boards.bitboard.kernels.{build}_{board}.{source.stem}"
-            yield extension(name, copy, [*flags, f"-DINAROW_BOARD={board}"])
+            yield extension(name, copy, [*flags, f"-DINAROW_BOARD={size}", f"-DINAROW_LINE={line}"])
 
 
 def core_extensions() -> list[Extension]:

@@ -1,110 +1,172 @@
-"""Fits the standard board's network to the solver's answers, and rewrites network.bin.
+"""Fits the network to the examples of `tuning.labels`, and rewrites network.bin.
 
-The network learns what the counted features get wrong, so fit_weights runs first.
+The estimate learns whether a move wins, draws or loses. The order learns to put first the move with
+the shortest proof. The run is seeded, and resumes from its last finished epoch.
 """
 
 import argparse
-from array import array
+import pickle
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from inarow_core import Position, Rules
+from inarow_core import Rules, Topology
 from inarow_core.boards import weights
-from inarow_core.boards.bitboard.builds import drop_kernel
-from inarow_core.search.scores import ESTIMATE_UNIT, PROVEN
-from tuning.fit_weights import glance
-from tuning.labels import batches
+from inarow_core.boards.layouts import layout_of
+from inarow_core.search.control import Control
+from inarow_core.search.scores import ESTIMATE_UNIT
+from tuning.labels import REACHES, UNKNOWN
+from tuning.network_model import (
+    BIAS_ROWS,
+    CODES,
+    PLANES,
+    WIDEST,
+    Inputs,
+    Parameters,
+    Pass,
+    initial_parameters,
+    quantised,
+)
 
-HIDDEN, OUTPUT_SHIFT, HIDDEN_SCALE = 128, 10, 256
-BATCH, LEARNING_RATE, DECAY = 2048, 0.012, 0.02
-CELLS = np.arange(42).reshape(6, 7)
-MIRRORED = CELLS[:, ::-1].ravel()
-BIT_OF_CELL = (CELLS % 7 * 7 + CELLS // 7).ravel()
+POSITIONS_PER_STEP, LEARNING_RATE, DECAY = 512, 0.008, 0.04
+# The chance of reaching a target is the logistic of twice the estimate, less this for each step
+# of the target above a half.
+TARGET_STEP = 1.2
+CHILD = np.dtype(
+    [
+        ("codes", "u1", (WIDEST, PLANES)),
+        ("biases", "u1", len(BIAS_ROWS)),
+        ("parity", "u1"),
+        ("first", "?"),
+        ("target", "i1"),
+        ("reaches", "?"),
+        ("waste", "f4"),
+        ("estimate_weight", "f4"),
+    ]
+)
 
 
-def examples(count: int, cache: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each distinct position's stones, counted estimate and result, for the side that moved."""
-    rules, found = Rules(), {}
-    counted = drop_kernel(76)(rules, array("i", weights.drop_weights(rules)), None)
-    for batch in batches(count, cache):
-        for moves, results in batch.items():
-            position = Position.from_moves(moves)
-            for cell, score in glance(counted, position).items():
-                if abs(score) < PROVEN:
-                    column = cell % 7 + 1
-                    found[position.play(column).stones] = score / ESTIMATE_UNIT, results[column]
-    stones = np.frombuffer(b"".join(found), np.uint8).reshape(-1, 42)
-    return stones, *np.array(list(found.values()), np.float32).T
+class Losses(NamedTuple):
+    waste: float
+    """The log of how many times more nodes the first move in the order takes than the best."""
+    cross_entropy: float
 
 
-class Network:
-    def __init__(self, rng: np.random.Generator) -> None:
-        self.inputs = rng.normal(0, 0.3, (85, HIDDEN)).astype(np.float32)  # the last is the bias
-        self.outputs = rng.normal(0, 0.02, (HIDDEN, 2)).astype(np.float32)
+def children_of(example: np.void) -> Iterator[tuple[object, ...]]:
+    width, height, target = int(example["width"]), int(example["height"]), int(example["target"])
+    rules = Rules(topology=Topology(example["topology"]), width=width, height=height)
+    searcher = layout_of(rules).searcher(example["stones"][: width * height].tobytes(), Control())
+    context, children = searcher.network_inputs(target)
+    verdicts, nodes = example["verdicts"].tolist(), example["nodes"].tolist()
+    least = min((nodes[it] for it in children if verdicts[it] == REACHES), default=0)
+    # Far from a draw, a target says more of the win's length than of who wins.
+    weight = 3.0 if example["from_game"] else 0.3 if -1 <= target <= 2 else 0.0
+    for index, (column, (verdict, codes)) in enumerate(children.items()):
+        reaches = verdicts[column] == REACHES
+        # A move that fails is searched in vain. Where all fail, their order is of no account.
+        cost = nodes[column] + least * (not reaches)
+        yield (
+            np.frombuffer(codes.ljust(WIDEST * PLANES, b"\0"), np.uint8).reshape(WIDEST, PLANES),
+            (context["target"], context["horizon"], verdict, context["topology"], width),
+            *(context["parity"], index == 0, target, reaches),
+            np.log((cost + 3) / (least + 3)) if least > 1 else 0,
+            weight * (verdicts[column] != UNKNOWN),
+        )
 
-    def loss_and_gradients(
-        self, stones: np.ndarray, counted: np.ndarray, results: np.ndarray
-    ) -> tuple[float, list[np.ndarray]]:
-        x = np.hstack([stones == 1, stones == 2, np.ones((len(stones), 1), bool)])
-        mover = (x.sum(axis=1) % 2)[:, None] == np.arange(2)
-        x = x.astype(np.float32)
-        hidden = np.maximum(x @ self.inputs, 0)
-        scores = counted + (hidden @ self.outputs)[mover]
-        error = mover * ((np.tanh(scores) - results) / len(x))[:, None]
-        back = error @ self.outputs.T
-        back *= hidden > 0
-        loss = (np.logaddexp(scores, -scores) - results * scores).mean()
-        return loss, [x.T @ back, hidden.T @ error]
 
-    def quantised(self) -> bytes:
-        inputs = np.zeros((2, 49, HIDDEN))
-        inputs[:, BIT_OF_CELL] = self.inputs[:84].reshape(2, 42, HIDDEN) * HIDDEN_SCALE
-        biases = self.inputs[84] * HIDDEN_SCALE
-        outputs = self.outputs.T * ESTIMATE_UNIT * (1 << OUTPUT_SHIFT) / HIDDEN_SCALE
-        largest_sums = np.abs(inputs).max(axis=0).sum(axis=0) + np.abs(biases) + 43
-        if max(largest_sums.max(), np.abs(outputs).max()) >= 2**15:
-            raise SystemExit("a hidden sum could overflow 16 bits")
-        if (np.abs(outputs) @ largest_sums).max() >= 2**31:
-            raise SystemExit("the output could overflow 32 bits")
-        parts = (inputs, biases, outputs)
-        return b"".join(part.round().astype("<i2").tobytes() for part in parts)
+def load_children(path: Path) -> np.ndarray:
+    """Those of one batch of labels, less the positions that teach neither head anything."""
+    cache = path.with_suffix(".children")
+    if not cache.exists():
+        found = [list(children_of(example)) for example in np.load(path)]
+        useful = [it for family in found if any(any(it[-2:]) for it in family) for it in family]
+        np.array(useful, CHILD).tofile(cache)
+    return np.fromfile(cache, CHILD)
+
+
+def steps_over(children: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Shuffled lots, in which siblings stay together."""
+    starts = np.flatnonzero(children["first"])
+    sizes = np.diff(starts, append=len(children))
+    shuffled = rng.permutation(len(starts))
+    for lot in np.array_split(shuffled, len(starts) // POSITIONS_PER_STEP):
+        offsets = starts[lot] - (np.cumsum(sizes[lot]) - sizes[lot])
+        yield children.take(np.repeat(offsets, sizes[lot]) + np.arange(sizes[lot].sum()))
+
+
+def run(parameters: Parameters, children: np.ndarray) -> tuple[Losses, Pass]:
+    widths, parity = children["biases"][:, -1].astype(int), children["parity"].astype(np.int32)
+    rows = children["codes"][np.arange(WIDEST) < widths[:, None]].astype(np.int32)
+    rows += CODES * (np.arange(PLANES, dtype=np.int32) + PLANES * parity.repeat(widths)[:, None])
+    biases = children["biases"] + np.cumsum((0, *BIAS_ROWS[:-1]))
+    forward = Pass(parameters, Inputs(rows, widths, biases))
+
+    starts, family = np.flatnonzero(children["first"]), np.cumsum(children["first"]) - 1
+    waste = children["waste"]
+
+    def softmax(scores: np.ndarray) -> np.ndarray:
+        odds = np.exp(scores - np.maximum.reduceat(scores, starts)[family])
+        return odds / np.add.reduceat(odds, starts)[family]
+
+    scores = forward.head("order", biases)
+    chance, matters = softmax(scores), np.maximum.reduceat(waste, starts) > 0
+    expected = np.add.reduceat(chance * waste, starts)[family]
+    # The expected waste is what counts. The second term keeps the later moves in order too.
+    gradient = chance * (waste - expected) + 0.15 * (chance - softmax(-3 * waste))
+    forward.back_through("order", gradient * matters[family] / len(starts))
+    first_waste = (softmax(1e3 * scores) * waste).sum() / matters.sum()
+
+    # The estimate's context is that of target 0, whose horizon is half the empty cells.
+    distance = np.where(children["target"] > 0, children["target"], 1 - children["target"])
+    biases = biases.copy()
+    biases[:, 0] = parity
+    biases[:, 1] = np.minimum(biases[:, 1] + distance - 1, sum(BIAS_ROWS[:2]) - 1)
+    logits = 2 * forward.head("estimate", biases) - TARGET_STEP * (children["target"] - 0.5)
+    weight, reaches = children["estimate_weight"], children["reaches"]
+    error = (0.5 + 0.5 * np.tanh(logits / 2) - reaches) * weight
+    forward.back_through("estimate", 0.5 * error / len(starts))
+    cross_entropy = (np.logaddexp(0, logits) - reaches * logits) @ weight / weight.sum()
+    return Losses(first_waste, cross_entropy), forward
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cache", type=Path, default=Path("build/labels"), help="kept to resume")
-    parser.add_argument("--batches", type=int, default=16)
-    parser.add_argument("--epochs", type=int, default=24)
+    parser.add_argument("--folder", type=Path, default=Path("build/labels"))
+    parser.add_argument("--epochs", type=int, default=12)
     arguments = parser.parse_args()
-    stones, counted, results = examples(arguments.batches, arguments.cache)
-    # The last games are held out.
-    trained = len(stones) - 30_000
-    held_out = stones[trained:], counted[trained:], results[trained:]
+    batches = [load_children(path) for path in sorted(arguments.folder.glob("*.npy"))]
+    held_out = np.concatenate(batches[::20])
+    trained = np.concatenate([it for number, it in enumerate(batches) if number % 20])
+    steps = arguments.epochs * (trained["first"].sum() // POSITIONS_PER_STEP)
+    print(f"{trained['first'].sum():,} positions, and {held_out['first'].sum():,} held out")
 
-    rng = np.random.default_rng(0)
-    network = Network(rng)
-    parameters = [network.inputs, network.outputs]
-    means, squares = ([np.zeros_like(it) for it in parameters] for _ in range(2))
-    steps, step = arguments.epochs * (trained // BATCH), 0
-    print(f"{trained} positions; held-out loss {network.loss_and_gradients(*held_out)[0]:.3f}")
-    for epoch in range(arguments.epochs):
-        for rows in rng.permutation(trained)[: trained // BATCH * BATCH].reshape(-1, BATCH):
-            # The counted estimate is the same in a mirror, and so is the result.
-            shown = stones[rows][:, MIRRORED] if step % 2 else stones[rows]
-            loss, gradients = network.loss_and_gradients(shown, counted[rows], results[rows])
+    checkpoint = arguments.folder / f"{len(batches)} batches, {arguments.epochs} epochs.pickle"
+    parameters = initial_parameters(np.random.default_rng(0))
+    means, squares = ({name: 0 * it for name, it in parameters.items()} for _ in range(2))
+    done = step = 0
+    if checkpoint.exists():
+        done, step, parameters, means, squares = pickle.loads(checkpoint.read_bytes())
+    for epoch in range(done, arguments.epochs):
+        rng, losses = np.random.default_rng(epoch), []
+        for children in steps_over(trained, rng):
+            loss, forward = run(parameters, children)
+            losses.append(loss)
             step += 1
-            rate = LEARNING_RATE * min(step / 200, 1 - step / steps)
+            rate = float(LEARNING_RATE * min(step / 200, 1 - step / steps))
             # Adam, with decoupled weight decay.
-            for weight, gradient, mean, square in zip(
-                parameters, gradients, means, squares, strict=True
-            ):
-                mean += 0.1 * (gradient - mean)
-                square += 0.01 * (gradient * gradient - square)
-                weight -= rate * (mean / (np.sqrt(square) + 1e-8) + DECAY * weight)
-        held = network.loss_and_gradients(*held_out)[0]
-        print(f"epoch {epoch + 1}: loss {loss:.3f}, held out {held:.3f}", flush=True)
-    weights.NETWORK_FILE.write_bytes(network.quantised())
+            for name, gradient in forward.gradients().items():
+                means[name] += 0.1 * (gradient - means[name])
+                squares[name] += 0.01 * (gradient * gradient - squares[name])
+                change = means[name] / np.sqrt(squares[name] + 1e-12) + DECAY * parameters[name]
+                parameters[name] -= rate * change
+        held = [run(parameters, children)[0] for children in steps_over(held_out, rng)]
+        shown = [np.mean(it, axis=0).round(4) for it in (losses, held)]
+        print(f"epoch {epoch + 1}: waste and cross-entropy {shown[0]}, held out {shown[1]}")
+        checkpoint.write_bytes(pickle.dumps((epoch + 1, step, parameters, means, squares)))
+    units = {"estimate": ESTIMATE_UNIT, "order": 100}
+    weights.NETWORK_FILE.write_bytes(quantised(parameters, units))
 
 
 if __name__ == "__main__":

@@ -109,7 +109,7 @@ def labelled(family: str, from_sources: list[Source], cache: Path) -> list[Label
 
 def layout_with(rules: Rules, values: list[int]) -> Layout:
     if kernel := board_class(rules):
-        return drop_kernel(kernel)(rules, array("i", values * 2), None)
+        return drop_kernel(kernel, rules.line_length)(rules, array("i", values * 2), None)
     return LineLayout(rules, array("i", values))
 
 

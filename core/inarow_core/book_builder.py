@@ -1,25 +1,32 @@
 """Builds a book: walks out from the empty board, and stores the positions that are slow to solve.
 
-Positions are visited in the order of how many free choices lead to them. The winner's best move
-is no choice, so the engine's own winning lines come first, against every defence. The loser's best
-move counts half. A position is stored together with the one after its best move, so the engine can
-answer it with a proof and no search.
+A slow position is stored together with the one after its best move, so the engine can answer it
+with a proof and no search. The engine's own games, as either side, need only that one move against
+every reply, and they go first.
 """
 
-import heapq
 from array import array
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import count
+from math import exp
 from os import PathLike
 from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
 
 from inarow_core.boards.layouts import layout_of
-from inarow_core.books.book_file import Book, BookError, BookRules, capacity, read_book, write_book
+from inarow_core.books.book_file import (
+    FOLLOWED,
+    Book,
+    BookError,
+    BookRules,
+    capacity,
+    read_book,
+    write_book,
+)
 from inarow_core.books.book_set import BookSet, can_have_book
 from inarow_core.books.twelve_ply import twelve_ply_book
+from inarow_core.books.walk import Turn, Visit, Walk
 from inarow_core.engine import Engine
 from inarow_core.referee import InputError, Position, Rules
 from inarow_core.search.control import Control, Stop
@@ -31,6 +38,12 @@ from inarow_core.search.proof.table import ProofLease, ProofTable
 _UNTRIED = 0
 _TRIVIAL = 13
 _SLOW = 20
+# About a third of what a modest machine searches in the default second.
+_SLOW_NODES = 1_500_000
+# A position of the engine's own games goes before a random one that is this much likelier.
+_OWN_GAMES = 20.0
+# An opponent plays any move this often. Else a move's odds grow by e with each step of estimate.
+_CARELESS, _ESTIMATE_STEP = 0.15, 0.2
 _SAVE_EVERY_SECONDS = 30.0
 # No position but the empty board may take more than this share of the time, or these seconds if
 # they are more. One that does is left to a longer run.
@@ -53,6 +66,7 @@ class BookProgress:
 class _Entry(NamedTuple):
     score: int
     effort: int
+    followed: bool = False
 
 
 def build_book(
@@ -97,53 +111,43 @@ class _Builder:
         self._twelve_ply = BookSet((), twelve_ply_book()).index_for(rules)
         self._entries: dict[int, _Entry] = {}
         self._last_ply = 0
+        self._walk = Walk()
         if path.exists():
             book = read_book(path)
             if book.rules != BookRules.of(rules):
                 raise BookError(f"the book {path} is for other rules; choose another file")
-            entries = map(_Entry, book.scores, book.efforts)
-            self._entries = dict(zip(book.keys, entries, strict=True))
+            for key, score, effort in zip(book.keys, book.scores, book.efforts, strict=True):
+                self._entries[key] = _Entry(score, effort & ~FOLLOWED, bool(effort & FOLLOWED))
             self._last_ply = book.last_ply
 
     def run(
         self, room: int, longest: float, progress: Callable[[BookProgress], None] | None
     ) -> BookProgress:
-        arrival = count()
-        queue = [(0.0, next(arrival), Position(self._rules))]
-        visited: set[int] = set()
+        for turn in Turn:
+            self._add(Position(self._rules), turn, 1.0 if turn is Turn.ANYONE else _OWN_GAMES)
         saved_at, ply, skipped = monotonic(), 0, False
-        while queue and len(self._entries) + 2 <= room:
+        while self._walk and len(self._entries) + 2 <= room:
             if self._clock.has_expired():
                 return self._progress(ply, complete=False)
-            choices, _, position = heapq.heappop(queue)
-            key, ply = self._key(position), position.ply
-            if key in visited:
-                continue
-            visited.add(key)
-            if not self._is_slow(position, key):
-                continue
-            children = [position.play(move) for move in position.legal_moves]
-            limit = min(self._clock.remaining, longest) if ply else self._clock.remaining
-            best = self._best_child(position, children, limit)
-            if best is None:
-                skipped = True
-                continue
-            best_cost = 0.0 if self._entries[key].score >= 0 else 0.5
-            for child in children:
-                if child.to_move:
-                    cost = best_cost if child == best else 1.0
-                    heapq.heappush(queue, (choices + cost, next(arrival), child))
-            if progress:
-                progress(self._progress(ply, complete=False))
+            visit = self._walk.take()
+            ply = visit.position.ply
+            if visit.turn is Turn.OPPONENT:
+                self._add_replies(visit)
+            elif self._is_slow(visit.position, visit.key):
+                limit = min(self._clock.remaining, longest) if ply else self._clock.remaining
+                skipped |= not self._answer(visit, limit)
+                if progress:
+                    progress(self._progress(ply, complete=False))
             if monotonic() - saved_at > _SAVE_EVERY_SECONDS:
                 self.save()
                 saved_at = monotonic()
-        return self._progress(ply, complete=bool(queue) or not skipped)
+        return self._progress(ply, complete=bool(self._walk) or not skipped)
 
     def save(self) -> None:
         keys = array("Q", sorted(self._entries))
-        scores = array("b", [self._entries[key].score for key in keys])
-        efforts = array("B", [self._entries[key].effort for key in keys])
+        entries = [self._entries[key] for key in keys]
+        scores = array("b", [it.score for it in entries])
+        efforts = array("B", [it.effort | FOLLOWED * it.followed for it in entries])
         write_book(
             self._path, Book(BookRules.of(self._rules), self._last_ply, keys, scores, efforts)
         )
@@ -154,8 +158,36 @@ class _Builder:
     def _key(self, position: Position) -> int:
         return self._layout.searcher(position.stones, self._clock).book_key()
 
+    def _add(self, position: Position, turn: Turn, weight: float) -> None:
+        if position.to_move:
+            self._walk.add(Visit(position, self._key(position), turn, weight))
+
+    def _add_replies(self, visit: Visit) -> None:
+        *_, analysis = self._engine.analyze(visit.position, depth=4)
+        odds = {it.move: exp(it.evaluation.estimate / _ESTIMATE_STEP) for it in analysis.candidates}
+        for move, own in odds.items():
+            share = _CARELESS / len(odds) + (1 - _CARELESS) * own / sum(odds.values())
+            self._add(visit.position.play(move), Turn.ENGINE, visit.weight * share)
+
+    def _answer(self, visit: Visit, time_limit: float) -> bool:
+        """Stores a slow position and walks on from it. False if that takes too long."""
+        children = [visit.position.play(move) for move in visit.position.legal_moves]
+        best = self._best_child(visit.position, children, time_limit)
+        if best is None:
+            return False
+        if visit.turn is Turn.ANYONE:
+            for child in children:
+                self._add(child, Turn.ANYONE, visit.weight / len(children))
+        elif best.to_move:
+            key = self._key(best)
+            self._entries[key] = self._entries[key]._replace(followed=True)
+            self._add(best, Turn.OPPONENT, visit.weight)
+        return True
+
     def _store(self, position: Position, score: int, effort: int) -> None:
-        self._entries[self._key(position)] = _Entry(score, effort)
+        key = self._key(position)
+        followed = key in self._entries and self._entries[key].followed
+        self._entries[key] = _Entry(score, effort, followed)
         self._last_ply = max(self._last_ply, position.ply)
 
     def _is_slow(self, position: Position, key: int) -> bool:
@@ -166,7 +198,7 @@ class _Builder:
         if known and known.effort != _UNTRIED:
             return known.effort >= _SLOW
         control = Control()
-        control.begin_stage(1 << (_SLOW - 1))
+        control.begin_stage(_SLOW_NODES)
         searcher = self._layout.searcher(position.stones, control)
         lease = ProofLease(self._scratch, self._layout.key_bits, self._layout.cell_count)
         searcher.use_proofs(lease, self._twelve_ply)
@@ -181,11 +213,15 @@ class _Builder:
     ) -> Position | None:
         """Stores a slow position and its sequel. None if that takes too long."""
         if known := self._entries.get(self._key(position)):
-            for child in children:
-                sequel = self._entries.get(self._key(child)) if child.to_move else None
-                if sequel and sequel.score == -known.score:
-                    self._store(position, known.score, _SLOW)
-                    return child
+            sequels = {
+                child: sequel
+                for child in children
+                if child.to_move and (sequel := self._entries.get(self._key(child)))
+                if sequel.score == -known.score
+            }
+            if sequels:
+                self._store(position, known.score, _SLOW)
+                return max(sequels, key=lambda child: sequels[child].followed)
         choice = self._engine.best_move(position, time_limit=time_limit, stop=self._stop)
         if choice.evaluation.score is None or choice.stats.timed_out:
             return None

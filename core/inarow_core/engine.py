@@ -46,7 +46,7 @@ class Engine:
         _within("concurrency", concurrency, 1, MAX_CONCURRENCY)
         table_bytes = min(_LARGEST_DEPTH_TABLE, total // 8 // concurrency)
         book_set = BookSet.open(book_paths) if books else BookSet()
-        self._solver = Solver(total - 2 * concurrency * table_bytes, book_set)
+        self._solver = Solver(total - concurrency * table_bytes, book_set)
         self._players = PlayerPool(concurrency, table_bytes, self._solver)
 
     def best_move(

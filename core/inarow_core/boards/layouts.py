@@ -48,4 +48,5 @@ def layout_of(rules: Rules) -> Layout:
     kernel = board_class(rules)
     if kernel is None:
         return LineLayout(rules, array("i", line_weights(rules)))
-    return drop_kernel(kernel)(rules, array("i", drop_weights(rules)), network_weights(rules))
+    weights = array("i", drop_weights(rules))
+    return drop_kernel(kernel, rules.line_length)(rules, weights, network_weights(rules))

@@ -5,7 +5,6 @@ The order of each list is that of the structs in the two evaluation.pxd files.
 
 import json
 import sys
-from array import array
 from functools import cache
 from mmap import mmap
 from pathlib import Path
@@ -36,16 +35,15 @@ def line_weights(rules: Rules) -> list[int]:
 
 
 def network_weights(rules: Rules) -> mmap | None:
-    standard = (rules.topology, rules.width, rules.height, rules.line_length)
-    return _network() if standard == (Topology.PLANE, 7, 6, 4) else None
+    """None for a board unlike those that the network was trained on, or on a big-endian CPU."""
+    trained = rules.line_length == 4 and 6 <= rules.width <= 10 and 5 <= rules.height <= 7
+    return _network() if trained and sys.byteorder == "little" else None
 
 
 @cache
 def _network() -> mmap:
     """In pages of its own, so that each row starts on a cache line."""
-    values = array("h", NETWORK_FILE.read_bytes())
-    if sys.byteorder == "big":
-        values.byteswap()
-    pages = mmap(-1, 2 * len(values))
-    pages.write(values)
+    content = NETWORK_FILE.read_bytes()
+    pages = mmap(-1, len(content))
+    pages.write(content)
     return pages

@@ -12,6 +12,8 @@ from typing import NamedTuple
 from inarow_core.referee import Rules
 
 VERSION = 1
+FOLLOWED = 128
+"""Added to the effort of a position that the engine moves to in the book's own games."""
 _MAGIC = b"inarowbk"
 _HEADER = struct.Struct("<8sHBBBBHI")
 _CHECKSUM_BYTES = 32
@@ -43,7 +45,7 @@ class Book:
     """Ascending."""
     scores: "array[int]"
     efforts: "array[int]"
-    """The base-2 logarithm of the nodes each position took. A build that resumes needs it."""
+    """The bit length of each position's nodes, for a build that resumes; and FOLLOWED."""
 
 
 def capacity(max_bytes: int) -> int:

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from inarow_core.boards.layouts import board_class
-from inarow_core.books.book_file import Book, BookRules, read_book
+from inarow_core.books.book_file import FOLLOWED, Book, BookRules, read_book
 from inarow_core.books.twelve_ply import twelve_ply_book
 from inarow_core.referee import Rules
 from inarow_core.search.proof.book_index import BookIndex
@@ -46,10 +46,16 @@ class BookSet:
 
 def _index(books: list[Book], twelve_ply: mmap | None) -> BookIndex:
     if len(books) == 1:
-        keys, scores = books[0].keys, books[0].scores
+        keys, scores, efforts = books[0].keys, books[0].scores, books[0].efforts
     else:
-        merged = {k: s for book in books for k, s in zip(book.keys, book.scores, strict=True)}
+        merged = {
+            key: (score, effort)
+            for book in books
+            for key, score, effort in zip(book.keys, book.scores, book.efforts, strict=True)
+        }
         keys = array("Q", sorted(merged))
-        scores = array("b", [merged[key] for key in keys])
+        scores = array("b", [merged[key][0] for key in keys])
+        efforts = array("B", [merged[key][1] for key in keys])
+    followed = bytes(effort & FOLLOWED for effort in efforts)
     last_ply = max((book.last_ply for book in books), default=-1)
-    return BookIndex(keys, scores, last_ply, twelve_ply or b"")
+    return BookIndex(keys, scores, followed, last_ply, twelve_ply or b"")

@@ -42,6 +42,8 @@ cdef class Searcher:
     cdef int prove(self, int target) noexcept nogil
     # The score that a book gives, or NOT_IN_BOOK.
     cdef int book_score(self) noexcept nogil
+    # Whether a book goes on from here with the engine's own games.
+    cdef bint is_followed(self) noexcept nogil
 
 
 # A set of rules, compiled for one board representation. It is immutable, and threads share it.

@@ -24,6 +24,9 @@ cdef class Searcher:
     cdef int book_score(self) noexcept nogil:
         return NOT_IN_BOOK
 
+    cdef bint is_followed(self) noexcept nogil:
+        return False
+
     # Cython has no abstract methods, and these cannot raise.
 
     cdef int list_moves(self, int16_t* moves) noexcept nogil:

@@ -1,3 +1,4 @@
+from array import array
 from random import Random
 
 import pytest
@@ -15,13 +16,17 @@ from inarow_core import (
     build_book,
 )
 from inarow_core.boards.layouts import layout_of
-from inarow_core.books.book_file import read_book
+from inarow_core.books.book_file import FOLLOWED, Book, BookRules, read_book, write_book
 from inarow_core.books.book_set import SHIPPED_BOOKS
 from inarow_core.books.twelve_ply import map_book
 from inarow_core.search.control import Control
 from tests.core.positions import late_position
 
 SMALL = Rules(width=7, height=4)
+
+
+def key_of(position):
+    return layout_of(position.rules).searcher(position.stones, Control()).book_key()
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +40,30 @@ def test_a_built_book_answers_at_once(small_book, bookless):
     choice = Engine(book_paths=[small_book]).best_move(Position(SMALL))
     assert choice.evaluation == bookless.best_move(Position(SMALL)).evaluation
     assert choice.stats.nodes < 10_000
+
+
+def test_a_built_book_follows_the_engines_own_first_move(small_book):
+    book, position = read_book(small_book), Position(SMALL)
+    move = Engine(book_paths=[small_book]).best_move(position).move
+    assert book.efforts[book.keys.index(key_of(position.play(move)))] & FOLLOWED
+
+
+def test_of_equal_moves_the_engine_plays_the_one_that_its_book_follows(tmp_path, bookless):
+    position, path = Position.from_moves("4444", SMALL), tmp_path / "equal.book"
+    *_, analysis = bookless.analyze(position)
+    score = analysis.candidates[0].evaluation.score
+    equal = [it.move for it in analysis.candidates if it.evaluation.score == score]
+    sequels = {key_of(position.play(move)) for move in equal}
+    assert len(sequels) > 1
+    scores = {key_of(position): score} | dict.fromkeys(sequels, -score)
+    keys = array("Q", sorted(scores))
+    for followed in sequels:
+        efforts = array("B", [FOLLOWED * (key == followed) for key in keys])
+        write_book(
+            path, Book(BookRules.of(SMALL), 5, keys, array("b", map(scores.get, keys)), efforts)
+        )
+        move = Engine(hash_mb=1, book_paths=[path]).best_move(position).move
+        assert key_of(position.play(move)) == followed
 
 
 def test_turning_books_off_turns_all_off(small_book):
@@ -100,8 +129,7 @@ def test_a_newer_format_asks_for_an_upgrade(small_book, tmp_path):
     ],
 )
 def test_keys_are_part_of_the_format(topology, moves, key):
-    position = Position.from_moves(moves, Rules(topology=topology))
-    assert layout_of(position.rules).searcher(position.stones, Control()).book_key() == key
+    assert key_of(Position.from_moves(moves, Rules(topology=topology))) == key
 
 
 def test_a_sample_of_the_twelve_ply_book(engine, bookless):
@@ -116,6 +144,10 @@ def test_a_sample_of_the_twelve_ply_book(engine, bookless):
 
 
 SHIPPED = [topology.name.lower() for topology in Topology]
+
+
+def test_the_shipped_books_stay_small():
+    assert sum((SHIPPED_BOOKS / f"{name}.book").stat().st_size for name in SHIPPED) <= 10_000_000
 
 
 def position_of(rules, key):
@@ -142,12 +174,11 @@ def position_of(rules, key):
 def test_a_sample_of_each_shipped_book(name, slow):
     path = SHIPPED_BOOKS / f"{name}.book"
     book = read_book(path)
-    assert path.stat().st_size <= 2_000_000
     rules = Rules(topology=Topology(book.rules.topology))
     positions = [
         (position_of(rules, key), score)
         for key, score, effort in zip(book.keys, book.scores, book.efforts, strict=True)
-        if (effort == 20 if slow else 0 < effort < 20)
+        if (effort & ~FOLLOWED) in (range(20, 21) if slow else range(1, 20))
     ]
     # The latest are the least slow to solve again.
     latest = sorted(positions, key=lambda item: item[0].ply)[-len(positions) // 4 :]

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from inarow_core import Goal, Level, Proof, Topology
+from inarow_core import Goal, Level, Proof, Rules, Topology
 from tests.core.positions import (
     BUILDS,
     PROOFS,
@@ -85,3 +85,17 @@ def test_a_depth_proves_all_that_lies_within_it(bookless, topology, goal):
             )
             assert choice.stats.depth == depth or choice.evaluation.proof is not Proof.NONE
         assert_playable(choice, position)
+
+
+@pytest.mark.parametrize("topology", Topology)
+def test_trusting_estimates_misses_nothing_within_the_depth(bookless, topology):
+    """Too deep for plain minimax, so the solver says how far off the end is."""
+    rng, plies_seen = Random(f"futility {topology}"), set()
+    for rules in [Rules(topology=topology), Rules(topology=topology, width=9, height=7)] * 50:
+        position = tense_position(rng, rules, rng.randint(12, 26))
+        if rules.cell_count - position.ply <= 26:
+            expected = bookless.best_move(position).evaluation
+            if 3 < (plies := expected.plies_to_end) <= 13:
+                plies_seen.add(plies)
+                assert bookless.best_move(position, depth=plies).evaluation == expected, position
+    assert len(plies_seen) >= 4

@@ -6,19 +6,27 @@ from inarow_core.search.debug cimport invariant
 from inarow_core.search.depth.table cimport (
     DepthEntry, entry_for, folded, is_hit, settles, store_score,
 )
-from inarow_core.search.scores cimport WON
-from .move_picker cimport MovePicker, find_children, make_child, next_child
+from inarow_core.search.scores cimport ESTIMATE_LIMIT, WON
+from .history cimport add_history, note_cutoff
+from .kernels.drop cimport alpha_beta, find_children
+from .move_picker cimport MovePicker, clear_ranks, make_child, next_child
 from .ranking cimport estimate_children, estimate_of
 from .shape cimport Shape, cell_count
 from .state cimport Search
 from .tactics cimport Node, is_undecided
 
-# An inline function cannot call itself, so it is handed the plain function that it is inlined in.
-ctypedef int (*AlphaBeta)(Search*, const Node*, int, int, int) noexcept nogil
+
+cdef enum:
+    # Any node sees a win in three plies and a loss in two, whatever its depth. So up to this depth
+    # it may trust its children's estimates, and still miss nothing that is forced within the depth.
+    FUTILITY_DEPTH = 3
+    # How far from the window an estimate must lie to be trusted, with one or two plies to go.
+    FUTILITY_MARGIN = 700
+    HISTORY_BONUS = 1000
 
 
 cdef inline int search_node(
-    Search* search, const Node* node, int depth, int alpha, int beta, AlphaBeta alpha_beta
+    Search* search, const Node* node, int depth, int alpha, int beta
 ) noexcept nogil:
     """Principal variation search, for a depth of at least 1."""
     cdef const Shape* shape = &search.shape
@@ -26,8 +34,12 @@ cdef inline int search_node(
     cdef Node child
     cdef DepthEntry* entry = NULL
     cdef uint64_t key = 0
+    cdef unsigned slots
     cdef int empty = cell_count(shape) - node.ply
-    cdef int column, score, best = -WON, best_column = -1, floor = alpha
+    # A search that reaches the game's end is exact.
+    cdef bint trusting = depth <= FUTILITY_DEPTH and depth < empty, quiet
+    cdef int margin = FUTILITY_MARGIN if depth > 1 else 0
+    cdef int slot, score, estimate, best = -WON, best_slot = -1, floor = alpha
     invariant(alpha < beta and depth >= 1, "the window is empty, or the depth below 1")
     invariant(is_undecided(shape, node), "a decided position is being searched")
 
@@ -48,24 +60,49 @@ cdef inline int search_node(
         if is_hit(&search.depth_table, entry, key):
             if settles(entry, depth, alpha, beta):
                 return entry.score
-            best_column = entry.move
+            best_slot = entry.move
 
-    # Step 4. Work out and estimate all children. One that has no safe move wins the game.
+    # Step 4. Work out all children. One may win in three plies, or by the follow-up rule.
     if find_children(shape, node, &picker):
         return WON - (node.ply + 3)
-    estimate_children(shape, search.evaluators, node, &picker)
-    if best_column >= 0:
-        picker.ranks[best_column] = WON
+    cdef int least = ESTIMATE_LIMIT if picker.winning else 0 if picker.holding else -WON
+    if least >= beta:
+        return least
 
-    # Step 5. The moves: the first with the whole window, the others with a null one at first.
+    # Step 5. Estimate them. Near the leaves the likeliest go first, as one good enough will do.
+    clear_ranks(&picker)
+    if trusting:
+        add_history(shape, &search.history, node, &picker)
+        if best_slot >= 0:
+            picker.ranks[best_slot] = WON
+    slots = picker.untried
+    slot = estimate_children(
+        shape, search.evaluators, node, &picker, beta + margin if trusting else WON
+    )
+    if slot >= 0:
+        slots ^= picker.untried | 1u << slot
+        note_cutoff(shape, &search.history, node, &picker, slot, slots, HISTORY_BONUS)
+        return estimate_of(picker.ranks[slot]) - margin
+
+    # Step 6. The moves: the first with the whole window, the others with a null one at first.
     while picker.untried:
-        column = next_child(&picker)
-        make_child(shape, node, &picker, column, &child)
+        if best == -WON and best_slot >= 0:
+            slot = best_slot
+            picker.untried ^= 1u << slot
+        else:
+            slot = next_child(&picker)
+        make_child(node, &picker, slot, &child)
+        estimate = estimate_of(picker.ranks[slot])
+        # A forced reply is searched on, so that no estimate is taken in mid-exchange.
+        quiet = child.safe & (child.safe - 1) != 0
         if depth == 1:
-            # A forced reply is searched on, so that no estimate is taken in mid-exchange.
-            if child.safe & (child.safe - 1):
-                return max(best, estimate_of(picker.ranks[column]))
+            if quiet:
+                return max(best, estimate, least)
             score = -alpha_beta(search, &child, 1, -beta, -floor)
+        elif quiet and trusting and estimate + margin <= floor:
+            score = estimate + margin
+        elif quiet and trusting and estimate - margin >= beta:
+            score = estimate - margin
         elif best == -WON:
             score = -alpha_beta(search, &child, depth - 1, -beta, -floor)
         else:
@@ -76,11 +113,12 @@ cdef inline int search_node(
             return 0
         if score > best:
             best = score
-            if score > floor or best_column < 0:
-                best_column = column
+            if score > floor or best_slot < 0:
+                best_slot = slot
             floor = max(floor, score)
             if score >= beta:
                 break
+    best = max(best, least)
     if depth > 1:
-        store_score(&search.depth_table, entry, key, depth, best, best_column, alpha, beta)
+        store_score(&search.depth_table, entry, key, depth, best, best_slot, alpha, beta)
     return best

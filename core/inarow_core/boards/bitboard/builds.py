@@ -31,8 +31,9 @@ DropLayout = Callable[[Rules, "array[int]", mmap | None], Layout]
 
 
 @cache
-def drop_kernel(board_class: int, build: str = CPU_BUILD) -> DropLayout:
+def drop_kernel(board_class: int, line_length: int, build: str = CPU_BUILD) -> DropLayout:
     """The layout class for 7x6 (76), or for any board of up to 64 or 128 bits."""
-    module = import_module(f"inarow_core.boards.bitboard.kernels.{build}_{board_class}.drop")
+    name = f"{build}_{board_class}" if line_length == 4 else f"{build}_{board_class}_any_line"
+    module = import_module(f"inarow_core.boards.bitboard.kernels.{name}.drop")
     layout: DropLayout = module.DropLayout
     return layout

@@ -5,7 +5,7 @@
 # horizontal lines are counted apart by the parity of their row.
 from libc.stdint cimport int32_t
 
-from .lanes cimport LINE, count_lanes, lanes, splat, weigh, where_empty
+from .lanes cimport LINE, count_lanes, lanes, shift_down, shift_up, splat, total, weigh, where_empty
 from .shape cimport Shape, Tiling, cell_count, from_lowest_up, neighbours, playable, tile
 from .tactics cimport Children, FollowUp
 
@@ -37,7 +37,7 @@ cdef struct CountEvaluator:
 
 
 cdef inline lanes has(lanes cells, int32_t weight) noexcept nogil:
-    return weigh(~where_empty(cells) & 1, weight)
+    return weigh(~where_empty(cells) & splat(1), weight)
 
 
 cdef inline lanes each(lanes cells, int32_t weight) noexcept nogil:
@@ -65,7 +65,7 @@ cdef inline lanes open_lines_along(
 ) noexcept nogil:
     cdef lanes open_starts = evaluator.starts[direction] & ~other
     cdef lanes lack_0 = own, lack_1 = ~splat(0), lack_2 = lack_1, lack_3 = lack_1
-    cdef lanes stone, total
+    cdef lanes stone, worth, top = splat(shape.top_parity)
     cdef int steps, kind = min(direction, <int>RISING)
     for steps in range(1, LINE(shape)):
         open_starts &= ~step_from_start(shape, other_tiling, direction, steps, glued)
@@ -77,18 +77,18 @@ cdef inline lanes open_lines_along(
     lack_1 &= open_starts
     lack_2 &= open_starts
     lack_3 &= open_starts
-    total = (
+    worth = (
         each(lack_1, weights.lines[kind][0])
         + each(lack_2, weights.lines[kind][1])
         + each(lack_3, weights.lines[kind][2])
     )
     if direction == HORIZONTAL:
-        total += (
-            each(lack_1 & shape.top_parity, weights.lines[3][0])
-            + each(lack_2 & shape.top_parity, weights.lines[3][1])
-            + each(lack_3 & shape.top_parity, weights.lines[3][2])
+        worth += (
+            each(lack_1 & top, weights.lines[3][0])
+            + each(lack_2 & top, weights.lines[3][1])
+            + each(lack_3 & top, weights.lines[3][2])
         )
-    return total
+    return worth
 
 
 cdef inline lanes open_lines(
@@ -107,14 +107,15 @@ cdef inline lanes threat_value(
     const Shape* shape, const SideWeights* weights, lanes own, lanes other, lanes moves
 ) noexcept nogil:
     # A threat that can be played now gets blocked, and one right above the opponent's is never met.
-    cdef lanes lasting = own & ~moves & ~(other << 1)
-    cdef lanes first = lasting & ~(from_lowest_up(shape, other & ~moves) << 1)
+    cdef lanes lasting = own & ~moves & ~shift_up(other, 1)
+    cdef lanes first = lasting & ~shift_up(from_lowest_up(shape, other & ~moves), 1)
+    cdef lanes top = splat(shape.top_parity)
     return (
-        each(lasting & ~shape.top_parity, weights.threats[0])
-        + each(lasting & shape.top_parity, weights.threats[1])
-        + has(first & ~shape.top_parity, weights.first_threats[0])
-        + has(first & shape.top_parity, weights.first_threats[1])
-        + has(first & (own >> 1), weights.stacked_threats)
+        each(lasting & ~top, weights.threats[0])
+        + each(lasting & top, weights.threats[1])
+        + has(first & ~top, weights.first_threats[0])
+        + has(first & top, weights.first_threats[1])
+        + has(first & shift_down(own, 1), weights.stacked_threats)
         + has(own & moves, weights.playable_threat)
     )
 
@@ -130,7 +131,7 @@ cdef inline lanes evaluate(
     cdef Tiling mine, theirs
     tile(shape, own, &mine, glued)
     tile(shape, other, &theirs, glued)
-    return (
+    return total(
         open_lines(shape, evaluator, &weights.own, own, &mine, other, &theirs, glued)
         + open_lines(shape, evaluator, &weights.other, other, &theirs, own, &mine, glued)
         + threat_value(shape, &weights.own, children.own_threats, children.other_threats, moves)

@@ -25,6 +25,9 @@ cdef inline int fill_shape(Shape* shape, Rules rules) except -1:
     for column in range(shape.width):
         shape.bottom |= cell_bit(shape, column, 0)
         shape.columns[column] = cell_bit(shape, column, shape.height) - cell_bit(shape, column, 0)
+        shape.stacks[column] = shape.columns[column] | cell_bit(shape, column, shape.height)
+        for row in range(shape.height):
+            shape.column_of[column * stride(shape) + row] = column
     shape.spare = shape.bottom << shape.height
     shape.board = shape.spare - shape.bottom
     for row in range(shape.height):

@@ -1,66 +1,168 @@
-# A small neural network that corrects the estimate on the standard board: flat, 7x6, four in a row.
+# One small neural network for four in a row on every common board, flat or glued.
 #
-# Counts of lines and threats cannot tell which of them will survive the filling of the columns, and
-# that decides close games. The network has one hidden layer of rectified units over the 84 inputs
-# (colour, cell), in 16-bit integers. A move adds one row to the hidden sums, so a node's children
-# share all but that row. The loops are plain so that each CPU build vectorises them its own way.
-from libc.stdint cimport int16_t, int32_t, uint64_t
+# What decides a drop game is which side gets which cells as each column fills. So the network reads
+# a column at a time, in seven planes: the stones; and for each side its threats, the cells that
+# would make it one, and the threats that it would have if it took every playable cell. The topology
+# has gone into the planes, and rows count from the top, so the same weights serve every board.
+# A column's code in a plane is its bits, with a marker at its height:
+#
+#     empty cells:  c c c 1 0 0 0 0        stones:  0 0 0 1 s s s s        (top row on the left)
+#
+# Each code looks up a row of HIDDEN numbers. The seven rows of a column are added and rectified,
+# and then the columns are added. Two heads read that sum, each with one more layer: one estimates
+# the result, and the other how short a proof of the solver's target will be. It is all in integers,
+# so every CPU build agrees.
+from libc.stdint cimport int16_t, int32_t
+
+from .lanes cimport (
+    HEIGHT, MAX_COLUMNS, WIDTH, bits, bits_from, lanes, plus, shift_up, splat, store_lanes,
+    vector_boundary,
+)
+from .lines cimport completing_cells, threatening_cells
+from .shape cimport Shape, stride
+from .tactics cimport Children
 
 
-cdef extern from * nogil:
-    int lowest_cell "__builtin_ctzll"(uint64_t cells) noexcept
+cdef extern from "boards/bitboard/vectors.h" nogil:
+    ctypedef short shorts
+    ctypedef int ints
+    enum:
+        VECTOR_BYTES
+    const shorts NO_SHORTS "(shorts){0}"
+    const ints NO_INTS "(ints){0}"
+    shorts rectify(shorts x) noexcept
+    ints rectify_ints(ints x) noexcept
+    ints multiply_pairs(shorts a, shorts b) noexcept
+    shorts repeat_pair(const shorts* source, int pair) noexcept
+    int32_t sum_of(ints x) noexcept
 
 
 cdef enum:
-    HIDDEN = 128
-    OUTPUT_SHIFT = 10
-    NETWORK_BITS = 49
+    PLANES = 7
+    TALLEST = 7
+    WIDEST = 10
+    # One more than there are, so that the planes do not all fall in the same sets of the cache.
+    CODES = 257
+    HIDDEN = 32
+    ROW_BYTES = 64
+    PAIRS = 16
+    HEAD = 16
+    FARTHEST_TARGET = 6
+    TARGETS = 4 * FARTHEST_TARGET
+    HORIZONS = 21
+    MOST_PARTS = 4
+    HEAD_SHIFT = 10
+    OUTPUT_SHIFT = 9
 
 
-# In the order of network.bin, as tuning/fit_network.py writes it.
+# In the order of network.bin, as tuning/fit_network.py writes it. The biases of a head's units are
+# the sum of one row from each of its last five tables.
+cdef struct Head:
+    int16_t weights[PAIRS][HEAD][2]
+    int32_t outputs[TARGETS][HEAD]
+    int32_t by_target[TARGETS][HEAD]
+    int32_t by_horizon[HORIZONS][HEAD]
+    int32_t by_verdict[3][HEAD]         # the follow-up rule's: nothing, holds, wins
+    int32_t by_topology[6][HEAD]
+    int32_t by_width[WIDEST + 1][HEAD]
+
+
 cdef struct Network:
-    int16_t inputs[2][NETWORK_BITS][HIDDEN]   # by player, and bit of the bitboard
-    int16_t biases[HIDDEN]
-    int16_t outputs[2][HIDDEN]                # by the player who has just moved
+    int16_t rows[2][PLANES][CODES][HIDDEN]   # by the parity of the empty cells before the move
+    Head estimate, order
 
 
-cdef struct Hidden:
-    int16_t sums[HIDDEN]
+# The children's planes, by slot.
+cdef struct Planes:
+    vector_boundary aligned
+    bits codes[PLANES][MAX_COLUMNS]
+    bits padding   # for bits_from
 
 
-cdef inline void add_stones(
-    const Network* network, int player, uint64_t stones, Hidden* hidden
+# What the children of one node share.
+cdef struct Context:
+    int32_t parity, target, horizon, topology
+
+
+cdef inline Context context_of(int topology, int empty, int target) noexcept nogil:
+    """A target is told by its side and distance, and by the plies that it leaves to play."""
+    cdef int distance = target if target > 0 else 1 - target
+    cdef int kind = 2 * (min(distance, <int>FARTHEST_TARGET) - 1) + (target > 0)
+    cdef int horizon = max(0, min(empty // 2 + 1 - distance, HORIZONS - 1))
+    return Context(empty & 1, 2 * kind + (empty & 1), horizon, topology)
+
+
+cdef inline void find_planes(
+    const Shape* shape, const Children* children, int slot, Planes* planes, bint glued
 ) noexcept nogil:
-    cdef const int16_t* row
-    cdef int unit
-    while stones:
-        row = network.inputs[player][lowest_cell(stones)]
-        for unit in range(HIDDEN):
-            hidden.sums[unit] += row[unit]
-        stones &= stones - 1
+    cdef lanes heights = plus(children.filled, splat(shape.bottom))
+    cdef lanes empty = splat(shape.board) & ~children.filled
+    cdef lanes moves = heights & empty, stones, cells
+    cdef int side
+    store_lanes(&planes.codes[0][slot], heights | children.own)
+    store_lanes(&planes.codes[1][slot], heights | shift_up(children.own_threats, 1))
+    store_lanes(&planes.codes[2][slot], heights | shift_up(children.other_threats, 1))
+    for side in range(2):
+        stones = children.own ^ children.filled if side else children.own
+        cells = threatening_cells(shape, stones, empty, glued)
+        store_lanes(&planes.codes[3 + side][slot], heights | shift_up(cells, 1))
+        cells = completing_cells(shape, stones | moves, glued) & empty
+        store_lanes(&planes.codes[5 + side][slot], heights | shift_up(cells, 1))
 
 
-cdef inline void sum_stones(
-    const Network* network, int player, uint64_t own, uint64_t other, Hidden* hidden
+cdef inline size_t row_offset(
+    const Shape* shape, const Planes* planes, int slot, int plane, int column
 ) noexcept nogil:
-    cdef int unit
-    for unit in range(HIDDEN):
-        hidden.sums[unit] = network.biases[unit]
-    add_stones(network, player, own, hidden)
-    add_stones(network, 1 - player, other, hidden)
+    cdef unsigned code = bits_from(&planes.codes[plane][slot], column * stride(shape))
+    return (code << (TALLEST - HEIGHT(shape)) & 255) * ROW_BYTES
 
 
-cdef inline int correction(
-    const Network* network, const Hidden* hidden, int player, uint64_t move
+cdef inline void sum_columns(
+    const Shape* shape, const Network* network, int parity, const Planes* planes, int slot,
+    shorts* sums,
 ) noexcept nogil:
-    """What to add to the estimate, for `player`, once it has made `move`."""
-    cdef const int16_t* row = network.inputs[player][lowest_cell(move)]
-    cdef int32_t total = 0
-    cdef int16_t value
-    cdef int unit
-    for unit in range(HIDDEN):
-        value = hidden.sums[unit] + row[unit]
-        if value < 0:
-            value = 0
-        total += value * network.outputs[player][unit]
-    return total >> OUTPUT_SHIFT
+    """Fills as many vectors as HIDDEN numbers take."""
+    cdef shorts hidden
+    cdef int column, plane, part
+    cdef const char* first
+    cdef const shorts* rows[PLANES]
+    for part in range(HIDDEN * 2 // VECTOR_BYTES):
+        sums[part] = NO_SHORTS
+    for column in range(WIDTH(shape)):
+        for plane in range(PLANES):
+            first = <const char*>network.rows[parity][plane]
+            rows[plane] = <const shorts*>(first + row_offset(shape, planes, slot, plane, column))
+        for part in range(HIDDEN * 2 // VECTOR_BYTES):
+            hidden = rows[0][part]
+            for plane in range(1, PLANES):
+                hidden += rows[plane][part]
+            sums[part] += rectify(hidden)
+
+
+cdef inline int run_head(
+    const Shape* shape, const Head* head, const Context* context, int verdict, const shorts* sums
+) noexcept nogil:
+    """A child's worth to the side that moved."""
+    cdef ints units, other_units, output = NO_INTS
+    cdef int pair, part
+    for part in range(HEAD * 4 // VECTOR_BYTES):
+        # Two sums, so that each waits for half as many additions.
+        units = (
+            (<const ints*>head.by_target[context.target])[part]
+            + (<const ints*>head.by_horizon[context.horizon])[part]
+            + (<const ints*>head.by_topology[context.topology])[part]
+        )
+        other_units = (
+            (<const ints*>head.by_verdict[verdict])[part]
+            + (<const ints*>head.by_width[WIDTH(shape)])[part]
+        )
+        for pair in range(PAIRS // 2):
+            units += multiply_pairs(
+                repeat_pair(sums, 2 * pair), (<const shorts*>head.weights[2 * pair])[part]
+            )
+            other_units += multiply_pairs(
+                repeat_pair(sums, 2 * pair + 1), (<const shorts*>head.weights[2 * pair + 1])[part]
+            )
+        units = rectify_ints(units + other_units) >> HEAD_SHIFT
+        output += units * (<const ints*>head.outputs[context.target])[part]
+    return sum_of(output) >> OUTPUT_SHIFT

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint64_t
 from inarow_core.search.control cimport tick
 from inarow_core.search.debug cimport invariant
 from inarow_core.search.proof.book_index cimport (
-    NOT_IN_BOOK, TWELVE_PLY, own_book_score, twelve_ply_score,
+    NOT_IN_BOOK, TWELVE_PLY, place_in_own_book, twelve_ply_score,
 )
 from inarow_core.search.proof.table cimport (
     Bounds, ProofView, bucket_of, busy_mark, busy_slot, load_word, prefetch, probe_bounds,
@@ -12,30 +12,51 @@ from inarow_core.search.proof.table cimport (
 )
 from inarow_core.search.scores cimport WON
 from inarow_core.search.searcher cimport solver_score
-from .keys cimport key_of
-from .lanes cimport LANES, WIDTH, bits, lowest_bit, store_lanes
-from .move_picker cimport MovePicker, any_untried, find_children, make_child, next_child
-from .ranking cimport order_children
+from .history cimport add_history, note_cutoff
+from .kernels.drop cimport find_children, prove, rank_by_counts
+from .keys cimport plain_key, smallest_image
+from .lanes cimport LANES, bits, first_lane, lanes, load_lanes, lowest_bit, splat, store_lanes
+from .move_picker cimport (
+    MovePicker, clear_ranks, has_choice, make_child, more_slots, next_child,
+)
+from .ranking cimport blend_in_network, has_network
 from .shape cimport Shape, cell_count
 from .state cimport Search
-from .tactics cimport Children, Node, is_undecided, place_stones
-
-# An inline function cannot call itself, so it is handed the plain function that it is inlined in.
-ctypedef int (*Prove)(Search*, const Node*, bits, int) noexcept nogil
+from .tactics cimport Node, is_undecided, latest_win
 
 
 # What the solver does at a node depends on its empty cells, which tell how large its subtree is.
 cdef enum:
     TABLE_FROM = 10
-    PROBE_CHILDREN_FROM = 11
-    MAIN_TABLE_FROM = 17
+    MAIN_TABLE_FROM = 19
+    NETWORK_AT_CUT_NODES_FROM = 19
+    NETWORK_AT_ALL_NODES_FROM = 22
     SHARE_FROM = 22
+    # Up to this ply, symmetric images always share a key, so that one search helps the next.
+    IMAGES_UNTIL = 14
+    # A cut-off's history bonus, for each empty cell from TABLE_FROM on.
+    BONUS_STEP = 300
 
 
-cdef inline int probe_books(const Search* search, const Node* node, bits key) noexcept nogil:
+cdef inline bits book_key(const Shape* shape, const Node* node) noexcept nogil:
+    cdef lanes key = plain_key(splat(node.own ^ node.filled), splat(node.filled))
+    return first_lane(smallest_image(shape, key))
+
+
+cdef inline lanes table_key(
+    const Search* search, lanes last_mover, lanes filled, int ply
+) noexcept nogil:
+    cdef lanes key = plain_key(last_mover, filled)
+    return smallest_image(&search.shape, key) if search.symmetric or ply <= IMAGES_UNTIL else key
+
+
+cdef inline int probe_books(const Search* search, const Node* node) noexcept nogil:
     if node.ply == TWELVE_PLY and search.books.twelve_ply_count:
         return twelve_ply_score(&search.books, node.own, node.filled)
-    return own_book_score(&search.books, key)
+    cdef int64_t place = place_in_own_book(&search.books, book_key(&search.shape, node))
+    if place < 0:
+        return NOT_IN_BOOK
+    return search.books.scores[place]
 
 
 cdef inline const ProofView* view_for(const Search* search, int empty) noexcept nogil:
@@ -43,38 +64,88 @@ cdef inline const ProofView* view_for(const Search* search, int empty) noexcept 
 
 
 cdef inline void find_keys(
-    const Shape* shape, const ProofView* view, const Node* node, MovePicker* picker
+    const Search* search, const ProofView* view, const Node* node, MovePicker* picker
 ) noexcept nogil:
-    cdef Children children
-    cdef unsigned columns = picker.untried
-    cdef int column = 0
-    while column < WIDTH(shape):
-        if any_untried(picker, column):
-            place_stones(shape, node, column, &children)
-            store_lanes(&picker.keys[column], key_of(shape, children.own, children.filled))
-        column += LANES
-    while columns:
-        prefetch(bucket_of(view, picker.keys[lowest_bit(columns)]))
-        columns &= columns - 1
+    cdef lanes moves, key
+    cdef unsigned slots = picker.untried
+    cdef int slot = 0
+    while more_slots(picker, slot):
+        moves = load_lanes(&picker.moves[slot])
+        key = table_key(search, moves | splat(node.own), moves | splat(node.filled), node.ply + 1)
+        store_lanes(&picker.keys[slot], key)
+        slot += LANES
+    while slots:
+        prefetch(bucket_of(view, picker.keys[lowest_bit(slots)]))
+        slots &= slots - 1
+
+
+cdef inline int follow_up_bound(
+    const Shape* shape, const MovePicker* picker, int target
+) noexcept nogil:
+    """A score that the follow-up rule guarantees: one that reaches the target, if it can."""
+    cdef unsigned slots = picker.winning
+    cdef int last_ply, score
+    while slots:
+        last_ply = latest_win(shape, picker.decisive[lowest_bit(slots)])
+        score = solver_score(cell_count(shape), last_ply)
+        if score >= target:
+            return score
+        slots &= slots - 1
+    return 0 if picker.holding else -WON
+
+
+cdef inline int probe_children(
+    const ProofView* view, MovePicker* picker, int target
+) noexcept nogil:
+    """Drops the children that the table settles, and returns the best of their scores."""
+    cdef unsigned slots = picker.untried
+    cdef int slot, best = -WON
+    cdef Bounds theirs
+    while slots:
+        slot = lowest_bit(slots)
+        slots &= slots - 1
+        theirs = probe_bounds(view, bucket_of(view, picker.keys[slot]), picker.keys[slot])
+        if -theirs.upper >= target:
+            return -theirs.upper
+        if -theirs.lower < target:
+            best = max(best, -theirs.lower)
+            picker.untried ^= 1u << slot
+    return best
+
+
+cdef inline void rank_children(
+    const Search* search, const Node* node, MovePicker* picker, int target, bint expect_cut
+) noexcept nogil:
+    """By counts and history, and by the network where the subtree is worth its time."""
+    cdef const Shape* shape = &search.shape
+    cdef int network_from = NETWORK_AT_CUT_NODES_FROM if expect_cut else NETWORK_AT_ALL_NODES_FROM
+    rank_by_counts(shape, &search.evaluators.order, node, picker)
+    if has_network(search.evaluators) and cell_count(shape) - node.ply >= network_from:
+        blend_in_network(shape, search.evaluators, node, picker, target)
+    add_history(shape, &search.history, node, picker)
 
 
 cdef inline int prove_node(
-    Search* search, const Node* node, bits key, int target, Prove prove
+    Search* search, const Node* node, bits key, int target, bint expect_cut
 ) noexcept nogil:
-    """Null-window search. The result is a lower bound if it is >= target, else an upper one."""
+    """Null-window search. The result is a lower bound if it is >= target, else an upper one.
+
+    The caller expects a node to be a cut node, where one move reaches the target, or else an all
+    node, where every move must be refuted. Order matters less at an all node.
+    """
     cdef const Shape* shape = &search.shape
     cdef MovePicker picker
     cdef Node child
-    cdef Bounds known, theirs
+    cdef Bounds known
     cdef uint64_t* bucket = NULL
     cdef uint64_t mark = 0
     cdef int64_t started = search.meter.nodes
     cdef int empty = cell_count(shape) - node.ply
     cdef const ProofView* view = view_for(search, empty)
     cdef const ProofView* below = view_for(search, empty - 1)
-    cdef int column, score, best = -WON
-    cdef unsigned columns, deferred = 0
-    cdef bint sharing = search.parallel and empty >= SHARE_FROM, has_started = False
+    cdef int slot = 0, score, bonus, best = -WON
+    cdef unsigned failed = 0, deferred = 0
+    cdef bint sharing = search.parallel and empty >= SHARE_FROM
     invariant(is_undecided(shape, node), "a decided position is being searched")
 
     # Step 1. With two cells left and a safe move, neither side can make a line.
@@ -98,58 +169,54 @@ cdef inline int prove_node(
         if known.upper < target:
             return known.upper
     if node.ply <= search.books.last_ply and empty >= TABLE_FROM:
-        score = probe_books(search, node, key)
+        score = probe_books(search, node)
         if score != NOT_IN_BOOK:
             return score
 
     # Step 4. Work out all children. One may win in three plies, or by the follow-up rule.
     if find_children(shape, node, &picker):
         return solver_score(cell_count(shape), node.ply + 3)
-    if picker.winning and target <= 1:
-        return 1
-    if picker.holding and target <= 0:
-        return 0
+    score = follow_up_bound(shape, &picker, target)
+    if score >= target:
+        return score
     score = solver_score(cell_count(shape), node.ply + 5)
     if score < target:
         return score
 
-    # Step 5. Order the children, while their buckets are fetched.
+    # Step 5. Rank the children while their buckets are fetched.
     if empty > TABLE_FROM:
-        find_keys(shape, below, node, &picker)
-    order_children(shape, search.evaluators, node, &picker)
+        find_keys(search, below, node, &picker)
+    if has_choice(&picker):
+        rank_children(search, node, &picker, target, expect_cut)
+    else:
+        clear_ranks(&picker)
 
     # Step 6. Enhanced transposition cut-off: the table may already settle some children.
-    columns = picker.untried if empty >= PROBE_CHILDREN_FROM else 0
-    while columns:
-        column = lowest_bit(columns)
-        columns &= columns - 1
-        theirs = probe_bounds(below, bucket_of(below, picker.keys[column]), picker.keys[column])
-        if -theirs.upper >= target:
-            best = -theirs.upper
-            break
-        if -theirs.lower < target:
-            best = max(best, -theirs.lower)
-            picker.untried ^= 1u << column
+    if empty > TABLE_FROM:
+        best = probe_children(below, &picker, target)
 
     # Step 7. The moves, until one reaches the target. Those that another thread is in go last.
     while best < target and picker.untried | deferred:
         if not picker.untried:
             picker.untried, deferred, sharing = deferred, 0, False
-        column = next_child(&picker)
+        slot = next_child(&picker)
         if sharing:
-            mark = busy_mark(picker.keys[column], target)
-            if has_started and load_word(busy_slot(view, mark)) == mark:
-                deferred |= 1u << column
+            mark = busy_mark(picker.keys[slot], target)
+            if failed and load_word(busy_slot(view, mark)) == mark:
+                deferred |= 1u << slot
                 continue
             store_word(busy_slot(view, mark), mark)
-            has_started = True
-        make_child(shape, node, &picker, column, &child)
-        score = -prove(search, &child, picker.keys[column], 1 - target)
+        make_child(node, &picker, slot, &child)
+        score = -prove(search, &child, picker.keys[slot], 1 - target, failed or not expect_cut)
         if sharing:
             store_word(busy_slot(view, mark), 0)
         if search.meter.halted:
             return 0
         best = max(best, score)
+        if best >= target and bucket:
+            bonus = BONUS_STEP * (empty + 1 - TABLE_FROM)
+            note_cutoff(shape, &search.history, node, &picker, slot, failed, bonus)
+        failed |= 1u << slot
 
     # Step 8. Store the new bound.
     if bucket:

@@ -1,110 +1,133 @@
 # Ranks a drop position's children: by their estimates for the depth search, and by how short a
 # proof they promise for the solver.
 from libc.stdint cimport int32_t
-from libc.string cimport memcpy
 
-from inarow_core.search.scores cimport ESTIMATE_LIMIT
+from inarow_core.search.scores cimport ESTIMATE_LIMIT, WON
 from .evaluation cimport CountEvaluator, evaluate
-from .lanes cimport (
-    LANES, MAX_COLUMNS, WIDTH, bits, first_lane, lanes, lowest_bit, splat, store_lanes,
+from .kernels.drop cimport find_all_planes, rank_by_counts
+from .lanes cimport FIXED_LINE, LANES, bits, lowest_bit, store_lanes
+from .move_picker cimport MovePicker, adopt, clear_ranks, more_slots, next_child, reload
+from .network cimport (
+    MOST_PARTS, Context, Network, Planes, context_of, find_planes, run_head, shorts, sum_columns,
 )
-from .move_picker cimport MovePicker, any_untried, reload
-from .network cimport Hidden, Network, correction, sum_stones
 from .shape cimport Shape, cell_count
-from .tactics cimport Children, FollowUp, Node, follow_up
+from .state cimport Evaluators
+from .tactics cimport Children, FollowUp, Node
 
 
 cdef enum:
-    # From this many empty cells, a wrong first move costs the solver more than an estimate does.
-    ESTIMATE_FROM = 24
-    # An estimate beyond this says nothing more about which move to try first.
-    SURE = 2500
-
-
-cdef struct Evaluators:
-    CountEvaluator estimate, order
-    const Network* network   # NULL on all boards but the standard one
+    # Beyond this an estimate says nothing more about a proof's length.
+    CLEARLY_WON = 2500
 
 
 cdef inline int estimate_of(bits lane) noexcept nogil:
     return max(-ESTIMATE_LIMIT, min(<int>ESTIMATE_LIMIT, <int32_t>lane))
 
 
-cdef inline void rate(
-    const Shape* shape, const CountEvaluator* evaluator, const Node* node, MovePicker* picker
+cdef inline void count_children(
+    const Shape* shape, const CountEvaluator* evaluator, const Node* node, MovePicker* picker,
+    bint glued,
 ) noexcept nogil:
     cdef Children children
     cdef FollowUp proven
-    cdef lanes ranks
-    cdef int column = 0
-    while column < WIDTH(shape):
-        if any_untried(picker, column):
-            proven = reload(shape, node, picker, column, &children)
-            if shape.glued:
-                ranks = evaluate(shape, evaluator, &children, proven, node.ply + 1, True)
-            else:
-                ranks = evaluate(shape, evaluator, &children, proven, node.ply + 1, False)
-            store_lanes(&picker.ranks[column], ranks)
-        column += LANES
-
-
-cdef inline void estimate_children(
-    const Shape* shape, const Evaluators* evaluators, const Node* node, MovePicker* picker
-) noexcept nogil:
-    cdef Hidden hidden
-    cdef unsigned columns = picker.untried
-    cdef int column, player = node.ply & 1
-    rate(shape, &evaluators.estimate, node, picker)
-    if not evaluators.network:
-        return
-    sum_stones(evaluators.network, player, node.own, node.own ^ node.filled, &hidden)
-    while columns:
-        column = lowest_bit(columns)
-        picker.ranks[column] += correction(
-            evaluators.network, &hidden, player, node.safe & shape.columns[column]
+    cdef int slot = 0
+    while more_slots(picker, slot):
+        proven = reload(node, picker, slot, &children)
+        store_lanes(
+            &picker.ranks[slot], evaluate(shape, evaluator, &children, proven, node.ply + 1, glued)
         )
-        columns &= columns - 1
+        slot += LANES
 
 
-cdef inline void order_children(
-    const Shape* shape, const Evaluators* evaluators, const Node* node, MovePicker* picker
+cdef inline void describe_children(
+    const Shape* shape, const Node* node, const MovePicker* picker, Planes* planes, bint glued
 ) noexcept nogil:
-    cdef bits estimates[MAX_COLUMNS]
-    cdef unsigned columns = picker.untried
-    cdef int column
-    if not columns & (columns - 1):
-        picker.ranks[lowest_bit(columns)] = 0
-        return
-    if cell_count(shape) - node.ply >= ESTIMATE_FROM:
-        estimate_children(shape, evaluators, node, picker)
-        memcpy(estimates, picker.ranks, sizeof(estimates))
-    else:
-        columns = 0
-    rate(shape, &evaluators.order, node, picker)
-    while columns:
-        column = lowest_bit(columns)
-        picker.ranks[column] += max(-SURE, min(<int>SURE, <int32_t>estimates[column])) * 3 // 8
-        columns &= columns - 1
+    cdef Children children
+    cdef int slot = 0
+    while more_slots(picker, slot):
+        reload(node, picker, slot, &children)
+        find_planes(shape, &children, slot, planes, glued)
+        slot += LANES
+
+
+cdef inline bint has_network(const Evaluators* evaluators) noexcept nogil:
+    return FIXED_LINE and evaluators.network
+
+
+cdef inline int verdict_of(const MovePicker* picker, int slot) noexcept nogil:
+    return (picker.holding >> slot & 1) + (picker.winning >> slot & 1)
+
+
+cdef inline int estimate_child(
+    const Shape* shape, const Evaluators* evaluators, const Node* node, const MovePicker* picker,
+    const Planes* planes, int slot, shorts* sums,
+) noexcept nogil:
+    """By the network, whose sums it leaves for the other head."""
+    # An estimate has no target, so it takes that of a draw.
+    cdef Context context = context_of(evaluators.topology, cell_count(shape) - node.ply, 0)
+    sum_columns(shape, evaluators.network, context.parity, planes, slot, sums)
+    return run_head(shape, &evaluators.network.estimate, &context, verdict_of(picker, slot), sums)
+
+
+cdef inline void blend_in_network(
+    const Shape* shape, const Evaluators* evaluators, const Node* node, MovePicker* picker,
+    int target,
+) noexcept nogil:
+    """Mixes both heads into counted ranks. The mix proves in fewer nodes than any one part."""
+    cdef Context context = context_of(evaluators.topology, cell_count(shape) - node.ply, target)
+    cdef Planes planes
+    cdef shorts sums[MOST_PARTS]
+    cdef unsigned slots = picker.untried
+    cdef int slot, estimate, order
+    find_all_planes(shape, node, picker, &planes)
+    while slots:
+        slot = lowest_bit(slots)
+        slots &= slots - 1
+        estimate = estimate_child(shape, evaluators, node, picker, &planes, slot, sums)
+        order = run_head(shape, &evaluators.network.order, &context, verdict_of(picker, slot), sums)
+        estimate = max(-CLEARLY_WON, min(<int>CLEARLY_WON, estimate))
+        picker.ranks[slot] = (4 * order + 2 * <int32_t>picker.ranks[slot] + estimate) >> 2
+
+
+cdef inline int estimate_children(
+    const Shape* shape, const Evaluators* evaluators, const Node* node, MovePicker* picker,
+    int enough,
+) noexcept nogil:
+    """Ranks the children by their estimates, and returns -1.
+
+    The network takes them in the order of their present ranks. It stops at one whose estimate is
+    `enough` and whose reply is not forced, and returns that slot instead.
+    """
+    cdef Planes planes
+    cdef shorts sums[MOST_PARTS]
+    cdef unsigned slots = picker.untried
+    cdef int slot, estimate
+    if not has_network(evaluators):
+        rank_by_counts(shape, &evaluators.estimate, node, picker)
+        return -1
+    find_all_planes(shape, node, picker, &planes)
+    while picker.untried:
+        slot = next_child(picker)
+        estimate = estimate_of(estimate_child(shape, evaluators, node, picker, &planes, slot, sums))
+        picker.ranks[slot] = estimate
+        if estimate >= enough and picker.replies[slot] & (picker.replies[slot] - 1):
+            return slot
+    picker.untried = slots
+    return -1
 
 
 cdef inline int estimate_alone(
     const Shape* shape, const Evaluators* evaluators, const Node* node
 ) noexcept nogil:
     """The estimate of a position that has a stone, for the side to move."""
-    cdef Children moved
-    cdef Hidden hidden
-    cdef int player = (node.ply - 1) & 1
+    cdef Node parent
+    cdef MovePicker picker
     cdef bits stones = node.own ^ node.filled
-    # Any stone of the side that moved can stand in for its move.
-    cdef bits value, move = stones & ~(stones - 1)
     if cell_count(shape) - node.ply <= 2:
         return 0
-    moved.own, moved.filled = splat(stones), splat(node.filled)
-    moved.own_threats, moved.other_threats = splat(node.other_threats), splat(node.own_threats)
-    moved.replies = splat(node.safe)
-    cdef FollowUp proven = follow_up(shape, &moved, node.ply, shape.glued)
-    value = first_lane(evaluate(shape, &evaluators.estimate, &moved, proven, node.ply, shape.glued))
-    if evaluators.network:
-        sum_stones(evaluators.network, player, stones ^ move, node.own, &hidden)
-        value += correction(evaluators.network, &hidden, player, move)
-    return -estimate_of(value)
+    # The position is made the only child of itself, by a move that places no stone.
+    parent = Node(stones, node.filled, node.other_threats, node.own_threats, 0, node.ply - 1, 0)
+    adopt(shape, &parent, node, &picker)
+    clear_ranks(&picker)
+    estimate_children(shape, evaluators, &parent, &picker, WON)
+    return -estimate_of(picker.ranks[0])

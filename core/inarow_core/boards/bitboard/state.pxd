@@ -3,8 +3,16 @@ from inarow_core.search.control cimport Meter
 from inarow_core.search.depth.table cimport DepthView
 from inarow_core.search.proof.book_index cimport Books
 from inarow_core.search.proof.table cimport ProofView
-from .ranking cimport Evaluators
+from .evaluation cimport CountEvaluator
+from .history cimport History
+from .network cimport Network
 from .shape cimport Shape
+
+
+cdef struct Evaluators:
+    CountEvaluator estimate, order
+    const Network* network   # NULL on a board that it was not trained for
+    int topology             # from 0
 
 
 cdef struct Search:
@@ -14,4 +22,6 @@ cdef struct Search:
     DepthView depth_table
     ProofView view, hot_view
     Books books
+    History history
+    bint symmetric  # the search may meet symmetric images of its positions
     bint parallel   # other threads are solving the same position

@@ -1,7 +1,11 @@
 # What can be said of a drop position without searching it. Every rule here needs only that making
 # a line wins and that a further stone never unmakes one, so it holds on every topology.
-from .lanes cimport HEIGHT, bits, first_lane, lanes, load_lanes, splat, where_empty
-from .shape cimport Shape, any_line, cell_count, completing_cells, from_lowest_up, playable
+from .lanes cimport (
+    HEIGHT, bits, count_bits, count_lanes, first_lane, lanes, minus, shift_down, splat, total,
+    where_empty, without_lowest,
+)
+from .lines cimport any_line, completing_cells, flat_starts
+from .shape cimport Shape, cell_count, from_lowest_up, playable
 
 
 # A position, for the side to move. The searches only enter one in which that side cannot win at
@@ -11,47 +15,47 @@ cdef struct Node:
     bits own_threats, other_threats   # empty cells that would complete a line
     bits safe                         # moves that do not lose at once
     int ply
+    int last_move                     # its bit's index, or any index at the root
 
 
 # Positions after a move, one in each lane. `own` is still the side that made the move.
 cdef struct Children:
-    lanes move                        # zero where the column has no safe move
+    lanes move                        # zero in a lane that is not in use
     lanes own, filled
     lanes own_threats, other_threats
     lanes replies                     # the opponent's safe moves
 
 
-# What the follow-up rule proves; all ones in the lanes where it holds.
+# What the follow-up rule proves for the side that moved.
 cdef struct FollowUp:
-    lanes holds                       # the side that moved does not lose
-    lanes wins
+    lanes holds                       # all ones if it does not lose
+    lanes wins                        # all ones if it wins
+    lanes decisive                    # the threats that it gets, if play comes that far
 
 
 cdef inline lanes safe_moves(const Shape* shape, lanes filled, lanes threats) noexcept nogil:
     """A playable threat must be blocked, two cannot be, and no stone may go right under one."""
     cdef lanes moves = playable(shape, filled)
     cdef lanes forced = moves & threats
-    moves = (moves & where_empty(forced)) | (forced & where_empty(forced & (forced - 1)))
-    return moves & ~(threats >> 1)
+    moves = (moves & where_empty(forced)) | (forced & where_empty(without_lowest(forced)))
+    return moves & ~shift_down(threats, 1)
 
 
 cdef inline bint is_undecided(const Shape* shape, const Node* node) noexcept nogil:
     return node.safe and not first_lane(playable(shape, splat(node.filled))) & node.own_threats
 
 
-cdef inline void place_stones(
-    const Shape* shape, const Node* node, int first_column, Children* children
-) noexcept nogil:
-    children.move = load_lanes(&shape.columns[first_column]) & node.safe
-    children.own = children.move | node.own
-    children.filled = children.move | node.filled
-    children.other_threats = ~children.move & node.other_threats
+cdef inline void place_stones(const Node* node, lanes moves, Children* children) noexcept nogil:
+    children.move = moves
+    children.own = moves | splat(node.own)
+    children.filled = moves | splat(node.filled)
+    children.other_threats = ~moves & splat(node.other_threats)
 
 
 cdef inline void make_children(
-    const Shape* shape, const Node* node, int first_column, Children* children, bint glued
+    const Shape* shape, const Node* node, lanes moves, Children* children, bint glued
 ) noexcept nogil:
-    place_stones(shape, node, first_column, children)
+    place_stones(node, moves, children)
     children.own_threats = completing_cells(shape, children.own, glued) & ~children.filled
     children.replies = safe_moves(shape, children.filled, children.own_threats)
 
@@ -67,33 +71,49 @@ cdef inline FollowUp follow_up(
     """Zugzwang, after Allis's claim-even and base-inverse rules. `ply` is that of the children.
 
     The side that has just moved pairs up the empty cells, and from then on answers each move with
-    its partner. Vertical pairs, counted from the top, give it every upper cell. A column of odd
-    depth has its playable cell left over; those pair with each other, and the opponent is granted
-    them all. If the opponent's cells then hold no line, it can never make one.
+    its partner. Vertical pairs, counted from the top, give it every upper cell. A column with a
+    threat on a lower cell is paired from that threat instead, since play never gets above it.
+    Where a column's playable cell is left over, those cells pair with each other, and the opponent
+    is granted them all. If the opponent's cells then hold no line, it can never make one.
 
-    With an odd number of empty cells this needs a threat on a lower cell's row. That column is
-    paired from the threat instead, and play never gets above it.
+    The cells left over must be even in number, so one such threat may have to go unused. If there
+    is none, nothing is claimed, and the opponent is granted every empty cell. Vertical lines can
+    still be blocked one by one.
     """
-    cdef lanes empty = shape.board & ~children.filled
+    cdef lanes spare = splat(shape.spare), empty = splat(shape.board) & ~children.filled
     cdef lanes covered = empty & ~playable(shape, children.filled)
     cdef lanes claimed = splat(shape.top_parity)
-    cdef lanes paired = ~splat(0)
-    cdef lanes anchor, spare, decisive, granted
+    # The spare bits of the columns that are paired from a threat.
+    cdef lanes shifted = spare & ~minus(spare, children.own_threats & covered & ~claimed)
+    cdef lanes odd = (total(count_lanes(shifted)) ^ splat(cell_count(shape) - ply)) & splat(1)
+    cdef lanes paired = where_empty(odd) | ~where_empty(shifted)
+    cdef lanes granted
     cdef FollowUp proven
-    if (cell_count(shape) - ply) & 1:
-        anchor = children.own_threats & covered & ~claimed
-        anchor &= ~(anchor - 1)
-        spare = ~(shape.spare - anchor) & shape.spare
-        claimed ^= spare - (spare >> HEIGHT(shape))
-        paired = ~where_empty(anchor)
-    claimed &= covered
-    decisive = claimed & children.own_threats
+    shifted &= minus(shifted, odd)
+    claimed = (claimed ^ minus(shifted, shift_down(shifted, HEIGHT(shape)))) & covered & paired
+    proven.decisive = claimed & children.own_threats
     granted = (children.filled ^ children.own) | (
-        empty & ~claimed & ~from_lowest_up(shape, decisive)
+        empty & ~claimed & ~from_lowest_up(shape, proven.decisive)
     )
-    proven.holds = paired & where_empty(any_line(shape, granted, glued))
+    # A cell left over and the lower one above it may cap a vertical line.
+    proven.holds = where_empty(
+        any_line(shape, granted, glued) | (flat_starts(shape, granted, 1) & paired)
+    )
+    # It wins if its own cells hold a line. On a glued board, looking for one costs too much.
     if glued:
-        proven.wins = proven.holds & ~where_empty(decisive)
+        proven.wins = proven.holds & ~where_empty(proven.decisive)
     else:
         proven.wins = proven.holds & ~where_empty(any_line(shape, children.own | claimed, False))
     return proven
+
+
+cdef inline int latest_win(const Shape* shape, bits decisive) noexcept nogil:
+    """The ply by which the follow-up rule wins.
+
+    The first decisive cell that is reached ends the game. No cell above any of them is filled, and
+    in each other column neither the decisive cell nor its partner.
+    """
+    cdef bits unfilled = first_lane(from_lowest_up(shape, splat(decisive)))
+    if not decisive:
+        return cell_count(shape)
+    return cell_count(shape) + 2 - count_bits(unfilled) - count_bits(unfilled << 1 & shape.spare)

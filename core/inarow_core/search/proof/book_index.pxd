@@ -11,6 +11,7 @@ cdef enum:
 cdef struct Books:
     const uint64_t* keys        # our own books, sorted: smallest_image of the last mover's key
     const int8_t* scores
+    const uint8_t* followed     # not 0 where the book goes on with the engine's own games
     int64_t count
     const uint8_t* twelve_ply   # the 7x6 book of bitbully-databases
     int64_t twelve_ply_count
@@ -22,15 +23,14 @@ cdef class BookIndex:
     cdef tuple buffers
 
 
-cdef inline int own_book_score(const Books* books, uint64_t key) noexcept nogil:
+cdef inline int64_t place_in_own_book(const Books* books, uint64_t key) noexcept nogil:
+    """-1 if it has none."""
     cdef int64_t first = 0, count = books.count
     while count > 1:
         if books.keys[first + count // 2] <= key:
             first += count // 2
         count -= count // 2
-    if count and books.keys[first] == key:
-        return books.scores[first]
-    return NOT_IN_BOOK
+    return first if count and books.keys[first] == key else -1
 
 
 cdef inline int32_t twelve_ply_code_at(const uint8_t* record) noexcept nogil:

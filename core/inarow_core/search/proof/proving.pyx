@@ -88,6 +88,14 @@ def solve(Searcher searcher not None, bint weak) -> tuple[int, int]:
     return bounds.lower, bounds.upper
 
 
+def reaches(Searcher searcher not None, int target) -> bool | None:
+    """Whether the position scores at least `target`, or None if the search was halted."""
+    if searcher.lease is None:
+        raise ValueError("the searcher has no proof table")
+    cdef int score = searcher.prove(target)
+    return None if searcher.meter.halted else score >= target
+
+
 cdef class Proving:
     """Proven bounds on the score of each move."""
 
@@ -101,6 +109,7 @@ cdef class Proving:
         """`order` lists every legal move. Of equally good moves, the earliest is the best."""
         cdef Result result
         cdef int cell, score
+        cdef bint followed
         if searcher.lease is None:
             raise ValueError("the searcher has no proof table")
         self.searcher, self.root, self.best = searcher, first_bounds(searcher), -1
@@ -108,14 +117,16 @@ cdef class Proving:
             self.moves[self.count] = cell
             self.count += 1
             result = searcher.play(cell)
+            followed = result == GOES_ON and searcher.is_followed()
             if result == GOES_ON:
                 self.of_cell[cell] = negated(first_bounds(searcher))
             else:
                 score = result * solver_score(searcher.cell_count, searcher.ply)
                 self.of_cell[cell] = Bounds(score, score)
             searcher.undo()
-            # A move that a book vouches for needs no search, so it goes before its equals.
-            if self.best < 0 and self.of_cell[cell].lower == self.root.upper:
+            # A move that a book vouches for needs no search, so it goes before its equals. Of
+            # those, one that the book follows keeps the next move quick too.
+            if self.of_cell[cell].lower == self.root.upper and (self.best < 0 or followed):
                 self.best = cell
 
     def bounds(self, int cell) -> tuple[int, int]:

@@ -4,8 +4,8 @@
 # empty) and ends with the log of the work behind it, which decides what is kept:
 #
 #     narrow entry     tag:10  key:38  lower:6  upper:6  work:4       one word, so it needs no lock
-#     wide entry       tag:10  key:32  lower:9  upper:9  work:4       two words, under a lock that
-#                      tag:10  key:50                    work:4       is tried and never awaited
+#     wide entry       tag:10  key:32  lower:9  upper:9  work:4       two words, which are read and
+#                      tag:10  key:50                    work:4       written together
 #
 # The bucket's number holds the rest of the key: two keys that agree in the stored bits never share
 # a bucket. So a hit is never false if the key has no more bits than the entry and the bucket's
@@ -20,9 +20,9 @@ cdef extern from "search/proof/bucket.h" nogil:
     uint64_t load_word(const uint64_t* at) noexcept
     void store_word(uint64_t* at, uint64_t word) noexcept
     bint swap_word_if(uint64_t* at, uint64_t old, uint64_t word) noexcept
-    bint try_lock(uint8_t* at) noexcept
-    void unlock(uint8_t* at) noexcept
-    unsigned labelled_slots(const uint64_t* bucket, uint64_t label) noexcept
+    bint load_pair(const uint64_t* at, uint64_t* pair, uint8_t* lock) noexcept
+    bint store_pair(uint64_t* at, uint64_t first, uint64_t second, uint8_t* lock) noexcept
+    unsigned labelled_slots(const uint64_t* bucket, uint64_t label, int shift) noexcept
     int weakest_slot(const uint64_t* bucket) noexcept
     void prefetch "__builtin_prefetch"(const void* at) noexcept
     int lowest_slot "__builtin_ctz"(unsigned slots) noexcept
@@ -37,6 +37,7 @@ cdef enum:
     LOCK_COUNT = 4096
     BUSY_SLOTS = 4096
     UNBOUNDED = 255
+    FIRST_WORDS = 0b01010101
 
 
 cdef struct Bounds:
@@ -68,7 +69,7 @@ cdef class ProofLease:
     cdef ProofTable table
     cdef ProofView view
     # For the many nodes near the leaves: a part of the table small enough to stay in the CPU's
-    # cache, where it can hold their keys exactly. Otherwise the same as `view`.
+    # cache. In a small table it is the same as `view`.
     cdef ProofView hot_view
 
 
@@ -113,24 +114,20 @@ cdef inline Bounds probe_bounds(
     cdef Bounds known = Bounds(-UNBOUNDED, UNBOUNDED)
     cdef uint64_t word, label
     cdef unsigned slots
-    cdef int pair
+    cdef uint64_t pair[2]
     if view.multiplier:
         label = narrow_label(view, key)
-        slots = labelled_slots(bucket, label)
+        slots = labelled_slots(bucket, label, 16)
         if slots:
             word = load_word(bucket + lowest_slot(slots))
             if word >> 16 == label:
                 known = Bounds(<int>(word >> 10 & 63) - 32, <int>(word >> 4 & 63) - 32)
         return known
     label = first_label(view, key)
-    for pair in range(4):
-        if load_word(bucket + 2 * pair) >> 22 == label and try_lock(lock_of(view, bucket)):
-            word = load_word(bucket + 2 * pair)
-            if word >> 22 == label and (
-                load_word(bucket + 2 * pair + 1) >> 4 == second_label(view, key)
-            ):
-                known = Bounds(<int>(word >> 13 & 511) - 256, <int>(word >> 4 & 511) - 256)
-            unlock(lock_of(view, bucket))
+    slots = labelled_slots(bucket, label, 22) & FIRST_WORDS
+    if slots and load_pair(bucket + lowest_slot(slots), pair, lock_of(view, bucket)):
+        if pair[0] >> 22 == label and pair[1] >> 4 == second_label(view, key):
+            known = Bounds(<int>(pair[0] >> 13 & 511) - 256, <int>(pair[0] >> 4 & 511) - 256)
     return known
 
 
@@ -150,30 +147,29 @@ cdef inline void store_bounds(
     cdef uint64_t work = min(15, (67 - leading_zeros(nodes | 1)) * 2 // 3 - 1)
     cdef uint64_t label, payload
     cdef unsigned slots
-    cdef int slot, pair
+    cdef int slot
     invariant(known.lower <= known.upper, "two proofs about one position contradict each other")
     age_one(bucket, <uint64_t>key * GOLDEN * GOLDEN)
     if view.multiplier:
         label = narrow_label(view, key)
-        slots = labelled_slots(bucket, label)
-        if slots:
-            slot = lowest_slot(slots)
-            work = max(work, load_word(bucket + slot) & 15)
-        else:
-            slot = weakest_slot(bucket)
+        slots = labelled_slots(bucket, label, 16)
+    else:
+        label = first_label(view, key)
+        slots = labelled_slots(bucket, label, 22) & FIRST_WORDS
+    if slots:
+        slot = lowest_slot(slots)
+        work = max(work, load_word(bucket + slot) & 15)
+    else:
+        slot = weakest_slot(bucket)
+    if view.multiplier:
         payload = (max(known.lower, -32) + 32) << 10 | (min(known.upper, 31) + 32) << 4
         store_word(bucket + slot, label << 16 | payload | work)
-    elif try_lock(lock_of(view, bucket)):
-        label = first_label(view, key)
-        slot = weakest_slot(bucket) & 6
-        for pair in range(4):
-            if load_word(bucket + 2 * pair) >> 22 == label:
-                slot = 2 * pair
-                work = max(work, load_word(bucket + slot) & 15)
+    else:
         payload = (known.lower + 256) << 13 | (known.upper + 256) << 4
-        store_word(bucket + slot, label << 22 | payload | work)
-        store_word(bucket + slot + 1, second_label(view, key) << 4 | work)
-        unlock(lock_of(view, bucket))
+        store_pair(
+            bucket + (slot & 6), label << 22 | payload | work, second_label(view, key) << 4 | work,
+            lock_of(view, bucket),
+        )
 
 
 # Threads that work on one position mark the nodes they are in, and defer the ones marked by

@@ -55,8 +55,10 @@ cdef class ProofLease:
         if fits_narrow(key_bits, cell_count, self.view.bucket_count):
             self.view.multiplier = GOLDEN << (64 - key_bits)
         self.hot_view = self.view
-        if table.hot_count and fits_narrow(key_bits, cell_count, table.hot_count):
+        if table.hot_count:
             self.hot_view.words, self.hot_view.bucket_count = table.words, table.hot_count
+            if not fits_narrow(key_bits, cell_count, table.hot_count):
+                self.hot_view.multiplier = 0
 
     def __dealloc__(self):
         if self.table is not None and self.table.spent_tags is not None:

@@ -39,7 +39,9 @@ def build(
 
     Ctrl-C keeps the work so far, and the same command goes on from there.
     """
-    engine = open_engine(hash_mb, no_book=True)
+    # What an earlier run has stored shortens the proofs of this one.
+    earlier = [file] if file.exists() else []
+    engine = open_engine(hash_mb, no_book=not earlier, books=earlier)
     status, stop = StatusLine(), Stop()
     status.text = "solving the empty board"
 

@@ -1,41 +1,81 @@
 """The depth search and the solver on bitboards, for drop games in which a line wins.
 
 This one source is compiled for each board class and CPU build; see lanes.h. Both searches work out
-all of a node's children in one pass over the columns, and hand each child its threats.
+all of a node's children at once, one in each lane, and hand each child its threats.
 """
 
 cimport cython
-from libc.stdint cimport int16_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint64_t
 from libc.string cimport memcpy
 
 from inarow_core.search.buffers cimport address_of
 from inarow_core.search.control cimport Control
 from inarow_core.search.depth.table cimport DepthEntry, entry_for, folded, is_hit
-from inarow_core.search.proof.book_index cimport NOT_IN_BOOK
+from inarow_core.search.proof.book_index cimport NOT_IN_BOOK, TWELVE_PLY, place_in_own_book
 from inarow_core.search.searcher cimport (
     DRAWS, GOES_ON, WINS, Layout, Result, Searcher, decided_bound, decided_score,
 )
 from ..alpha_beta cimport search_node
-from ..keys cimport key_of
-from ..lanes cimport MAX_PLIES, WIDTH, bits, count_bits, first_lane, lowest_bit, splat
+from ..evaluation cimport CountEvaluator
+from ..keys cimport may_meet_images
+from ..lanes cimport (
+    FIXED_LINE, LINE, MAX_PLIES, WIDTH, bits, count_bits, first_lane, lanes, lowest_bit, splat,
+)
+from ..lines cimport completing_cells
 from ..masks cimport fill_shape, find_starts
-from ..move_picker cimport MovePicker, find_children
-from ..network cimport NETWORK_BITS, Network
-from ..prove cimport probe_books, prove_node
-from ..ranking cimport Evaluators, estimate_alone
-from ..shape cimport Shape, completing_cells, playable, stride
-from ..state cimport Search
+from ..move_picker cimport MovePicker, expand
+from ..network cimport (
+    PLANES, ROW_BYTES, TALLEST, WIDEST, Context, Network, Planes, context_of, row_offset,
+)
+from ..prove cimport book_key, probe_books, prove_node, table_key
+from ..ranking cimport count_children, describe_children, estimate_alone, verdict_of
+from ..shape cimport Shape, playable, stride
+from ..state cimport Evaluators, Search
 from ..tactics cimport Node, safe_moves
+
+cdef enum:
+    # Further from the root than this, a book is too sparse to be worth a look at each node.
+    BOOK_REACH = 6
 
 
 cdef int alpha_beta(
     Search* search, const Node* node, int depth, int alpha, int beta
 ) noexcept nogil:
-    return search_node(search, node, depth, alpha, beta, alpha_beta)
+    return search_node(search, node, depth, alpha, beta)
 
 
-cdef int prove(Search* search, const Node* node, bits key, int target) noexcept nogil:
-    return prove_node(search, node, key, target, prove)
+cdef int prove(
+    Search* search, const Node* node, bits key, int target, bint expect_cut
+) noexcept nogil:
+    return prove_node(search, node, key, target, expect_cut)
+
+
+# With `glued` a constant, each branch of these compiles to only what its topologies need.
+
+cdef unsigned find_children(
+    const Shape* shape, const Node* node, MovePicker* picker
+) noexcept nogil:
+    return expand(shape, node, picker, True) if shape.glued else expand(shape, node, picker, False)
+
+
+cdef void rank_by_counts(
+    const Shape* shape, const CountEvaluator* evaluator, const Node* node, MovePicker* picker
+) noexcept nogil:
+    if shape.glued:
+        count_children(shape, evaluator, node, picker, True)
+    else:
+        count_children(shape, evaluator, node, picker, False)
+
+
+cdef void find_all_planes(
+    const Shape* shape, const Node* node, const MovePicker* picker, Planes* planes
+) noexcept nogil:
+    if not FIXED_LINE:
+        return
+    if shape.glued:
+        describe_children(shape, node, picker, planes, True)
+    else:
+        describe_children(shape, node, picker, planes, False)
 
 
 cdef class DropLayout(Layout):
@@ -51,8 +91,11 @@ cdef class DropLayout(Layout):
         if self.key_bits > <int>MAX_PLIES:
             raise ValueError("this board is too large for this kernel")
         fill_shape(&self.shape, rules)
+        if LINE(&self.shape) != rules.line_length:
+            raise ValueError("this kernel is for another line length")
+        self.evaluators.topology = rules.topology - 1
         if network_weights is not None:
-            if self.key_bits != NETWORK_BITS:
+            if rules.width > WIDEST or rules.height > TALLEST or rules.line_length != 4:
                 raise ValueError("the network is not for this board")
             self.network_weights = network_weights
             self.evaluators.network = <const Network*>address_of(network_weights, sizeof(Network))
@@ -90,6 +133,7 @@ cdef class DropSearcher(Searcher):
         self.search.shape = layout.shape
         self.search.evaluators = &layout.evaluators
         self.search.meter = self.meter
+        self.search.symmetric = may_meet_images(shape, sides[1], sides[2])
         self.cell_count = layout.cell_count
         self.ply = count_bits(sides[1] | sides[2])
         self.enter(sides[1 + self.ply % 2], sides[1] | sides[2])
@@ -175,8 +219,11 @@ cdef class DropSearcher(Searcher):
             return self.first_cell_of(obvious)
         cdef unsigned winning = find_children(&self.search.shape, node, &picker)
         if winning and self.cell_count - self.ply > 2:
-            return self.cell_in(lowest_bit(winning))
-        return self.cell_in(entry.move) if is_hit(&self.depth_table, entry, key) else -1
+            return self.first_cell_of(picker.moves[lowest_bit(winning)])
+        # A wide key is hashed and may collide, so the slot is checked.
+        if is_hit(&self.depth_table, entry, key) and picker.untried >> entry.move & 1:
+            return self.first_cell_of(picker.moves[entry.move])
+        return -1
 
     cdef int prove(self, int target) noexcept nogil:
         cdef int last_ply = self.last_ply_if_decided()
@@ -185,24 +232,59 @@ cdef class DropSearcher(Searcher):
         self.open_books()
         self.search.view, self.search.hot_view = self.lease.view, self.lease.hot_view
         self.search.parallel = self.parallel
-        return prove(&self.search, &self.path[self.ply], self.key(), target)
+        return prove(&self.search, &self.path[self.ply], self.key(), target, True)
 
     cdef bits key(self) noexcept nogil:
         cdef const Node* node = &self.path[self.ply]
-        return first_lane(
-            key_of(&self.search.shape, splat(node.own ^ node.filled), splat(node.filled))
-        )
+        cdef lanes last_mover = splat(node.own ^ node.filled)
+        return first_lane(table_key(&self.search, last_mover, splat(node.filled), node.ply))
 
     cdef void open_books(self) noexcept nogil:
         self.search.books.last_ply = -1
         if self.books is not None:
             self.search.books = self.books.books
+            self.search.books.last_ply = min(
+                self.books.books.last_ply, max(self.ply + BOOK_REACH, <int>TWELVE_PLY)
+            )
 
     cdef int book_score(self) noexcept nogil:
         self.open_books()
         if self.ply > self.search.books.last_ply:
             return NOT_IN_BOOK
-        return probe_books(&self.search, &self.path[self.ply], self.key())
+        return probe_books(&self.search, &self.path[self.ply])
+
+    cdef bint is_followed(self) noexcept nogil:
+        if self.books is None or self.ply > self.books.books.last_ply:
+            return False
+        cdef bits key = book_key(&self.search.shape, &self.path[self.ply])
+        cdef int64_t place = place_in_own_book(&self.books.books, key)
+        return place >= 0 and self.books.books.followed[place]
 
     def book_key(self) -> int:
-        return <uint64_t>self.key()
+        return <uint64_t>book_key(&self.search.shape, &self.path[self.ply])
+
+    def network_inputs(self, int target) -> tuple[dict[str, int], dict[int, tuple[int, bytes]]]:
+        cdef const Shape* shape = &self.search.shape
+        cdef const Node* node = &self.path[self.ply]
+        cdef MovePicker picker
+        cdef Planes planes
+        cdef Context context = context_of(
+            self.search.evaluators.topology, self.cell_count - self.ply, target
+        )
+        if not self.search.evaluators.network:
+            raise ValueError("the network is not for this board")
+        if self.last_ply_if_decided() or find_children(shape, node, &picker):
+            return context, {}
+        find_all_planes(shape, node, &picker, &planes)
+        return context, {
+            self.first_cell_of(picker.moves[slot]) % WIDTH(shape): (
+                verdict_of(&picker, slot),
+                bytes([
+                    row_offset(shape, &planes, slot, plane, column) // ROW_BYTES
+                    for column in range(WIDTH(shape))
+                    for plane in range(PLANES)
+                ]),
+            )
+            for slot in range(WIDTH(shape))
+            if picker.untried >> slot & 1
+        }

@@ -1,0 +1,56 @@
+"""The order in which a book's positions are visited: the likeliest to be asked about go first."""
+
+import heapq
+from enum import Enum, auto
+from itertools import count
+from typing import NamedTuple
+
+from inarow_core.referee import Position
+
+
+class Turn(Enum):
+    """Who is to move, in the kind of game that led to a position."""
+
+    ENGINE = auto()
+    OPPONENT = auto()
+    """The engine's opponent, who may play anything but prefers plausible moves."""
+    ANYONE = auto()
+    """In a game of random moves."""
+
+
+class Visit(NamedTuple):
+    position: Position
+    key: int
+    turn: Turn
+    weight: float
+
+
+class Walk:
+    """A queue that yields each position once for each turn. Transpositions add up their weights."""
+
+    def __init__(self) -> None:
+        self._heap: list[tuple[float, int, Visit]] = []
+        self._arrival = count()
+        self._waiting: dict[tuple[int, Turn], float] = {}
+        self._visited: set[tuple[int, Turn]] = set()
+
+    def __bool__(self) -> bool:
+        return bool(self._waiting)
+
+    def add(self, visit: Visit) -> None:
+        place = visit.key, visit.turn
+        if place not in self._visited:
+            weight = self._waiting[place] = self._waiting.get(place, 0) + visit.weight
+            heapq.heappush(
+                self._heap, (-weight, next(self._arrival), visit._replace(weight=weight))
+            )
+
+    def take(self) -> Visit:
+        while True:
+            *_, visit = heapq.heappop(self._heap)
+            place = visit.key, visit.turn
+            # A position that gained weight left its lighter entries behind.
+            if place in self._waiting:
+                del self._waiting[place]
+                self._visited.add(place)
+                return visit
