@@ -23,6 +23,8 @@ _EXCEL_HINT = re.compile(r'"?sep=(.?)"?[,;\t]*', re.IGNORECASE)
 _FILLER = re.compile(r'[\s,;|"]*|(?=.*[,;|])[-:\s,;|"]*|```\w*')
 # Commas and spaces may mix between moves, but with one of these, a line is first tried as a row.
 _TABLE_SIGN = re.compile(r'[;|_"→–、]|\w-')
+# A field that is no move: an empty first one, or a long number beside a delimiter.
+_FIELD_SIGN = re.compile(r'^[,;\t]|[0-9]{3}"?[,;\t|]|[,;\t|] ?"?[0-9]{3}')
 _ONE_PAIR = re.compile(r"[0-9]+ ?, ?[0-9]+")
 
 
@@ -98,7 +100,7 @@ class PositionFile:
             for entry in self._read_rows(line, errors):
                 if not (is_pair and entry.ambiguous):  # "3,0" is as likely two moves from 0
                     return entry
-            raise (errors[0] if errors else error) from None
+            raise (errors[0] if errors else _with_header_hint(error, line)) from None
         self._pair = line if is_pair else self._pair
         return entry
 
@@ -159,3 +161,13 @@ class PositionFile:
         known = "xoryb" + ascii_lowercase[: rules.width if rules.gravity else 0]
         words = text if is_all_words else fields[0]
         return sum(letter.isalpha() and letter not in known for letter in words) >= 2
+
+
+def _with_header_hint(error: InputError, line: str) -> InputError:
+    if not _FIELD_SIGN.search(line) or line.startswith("["):
+        return error
+    message = (
+        f"{error} If this is a row of a table, its position is missing or in doubt; add a header "
+        'that names that column "moves".'
+    )
+    return InputError(message, error.field, error.reason)

@@ -20,6 +20,8 @@ _SCORE_NAMES = {"score", "value", "result"}
 _CELL = re.compile(r"[a-z][0-9]+")
 # What the next field starts with, if it goes on with the moves of the one before.
 _MOVE_STARTS = (_CELL, re.compile(r"[0-9]+(?![0-9]|\.[0-9])"), re.compile(r"[a-z]+(?![a-z0-9])"))
+# These start as a move does, but are none.
+_RESULT_OR_DATE = re.compile(r"1-0|0-1|1[/⁄]2-1[/⁄]2|[0-9]{4}-[0-9]{2}-.+|[0-9]+/[0-9]+/[0-9]{4}.*")
 _GUARDED_DIGITS = re.compile(r"""'([0-9]+)|="([0-9]+)\"""")  # kept as text in a spreadsheet
 # Packed moves that a spreadsheet took for a number: 121212.0, 121,212 or 1.21212E+05.
 _NUMBER = re.compile(
@@ -128,7 +130,9 @@ def read_bare_row(
 
 
 def _both_start(start: re.Pattern[str], first: str, second: str) -> bool:
-    return "/" not in first and bool(start.match(first) and start.match(second))
+    if "/" in first or _RESULT_OR_DATE.fullmatch(second):
+        return False
+    return bool(start.match(first) and start.match(second))
 
 
 def _read_leading_cells(words: list[str], notation: Notation) -> Position | None:
