@@ -4,7 +4,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # cython-lint looks for pycodestyle on PATH.
 lint: export PATH := $(abspath $(BIN)):$(PATH)
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+PIP := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check -c constraints.txt
+BUILD := $(PIP) --no-build-isolation --editable .
+VERSION = $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
 
 BUILD_INPUTS := setup.py $(shell find core protos -name '*.pyx' -o -name '*.pxd' -o -name '*.h' -o -name '*.proto')
 
@@ -13,9 +15,9 @@ BUILD_INPUTS := setup.py $(shell find core protos -name '*.pyx' -o -name '*.pxd'
 run: install ## Serve on loopback; pass flags in ARGS
 	$(BIN)/inarow serve $(ARGS)
 
-install: $(VENV)/.built ## Build the core and put `inarow` in .venv/bin
+install: $(VENV)/.built ## Build the core for this machine, and put `inarow` in .venv/bin
 
-dev: install $(VENV)/.dev ## The same, with the test, lint and benchmark tools
+dev: $(VENV)/.built-all $(VENV)/.dev ## The same for every CPU, with the test, lint and benchmark tools
 
 test: dev ## Run the tests that need nothing but Python
 	$(BIN)/python -m pytest -m 'not external and not slow' $(ARGS)
@@ -33,7 +35,7 @@ format: dev ## Format the Python code
 
 clean: ## Remove the environment and everything built
 	rm -rf $(VENV) build dist *.egg-info
-	find core protos \( -name '*.so' -o -name '*_pb2*' \) -type f -delete
+	find core protos service \( -name '*.so' -o -name '*.binpb' -o -name '*_pb2*' \) -type f -delete
 
 $(VENV)/.created: constraints.txt pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -41,9 +43,15 @@ $(VENV)/.created: constraints.txt pyproject.toml
 	touch $@
 
 $(VENV)/.built: $(VENV)/.created $(BUILD_INPUTS)
-	@echo 'Compiling the core; the first time takes a minute or two.'
-	$(PIP) --no-build-isolation --editable .
+	@echo 'Compiling the core for this machine; the first time takes about a minute.'
+	INAROW_CPU_BUILDS=$${INAROW_CPU_BUILDS:-native} $(BUILD)
+	rm -f $(VENV)/.built-all
 	touch $@
+
+$(VENV)/.built-all: $(VENV)/.created $(BUILD_INPUTS)
+	@echo 'Compiling the core for every CPU; the first time takes a few minutes.'
+	$(BUILD)
+	touch $@ $(VENV)/.built
 
 $(VENV)/.dev: $(VENV)/.created requirements-dev.txt
 	$(PIP) -r requirements-dev.txt

@@ -1,7 +1,8 @@
 """What pyproject.toml cannot declare: the protoc step and the Cython extensions."""
 
 import os
-import platform
+import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -28,7 +29,8 @@ DESCRIPTORS = Path("service/inarow_service/transports/api.binpb")
 
 # The bitboard kernel is compiled once for each board class (see lanes.h) and CPU build.
 # inarow_core.boards.bitboard.builds picks among them at run time.
-KERNEL = CORE / "boards" / "bitboard" / "kernels" / "drop.pyx"
+KERNELS = "inarow_core.boards.bitboard.kernels"
+KERNEL = Path("core", *KERNELS.split("."), "drop.pyx")
 BOARD_CLASSES = {
     "76": (76, 4),
     "64": (64, 4),
@@ -36,13 +38,10 @@ BOARD_CLASSES = {
     "64_any_line": (64, 0),
     "128_any_line": (128, 0),
 }
-CPU_BUILDS = {"portable": []}
-if platform.machine().lower() in ("x86_64", "amd64"):
-    CPU_BUILDS["avx2"] = ["-march=x86-64-v3"]
-    CPU_BUILDS["avx512"] = ["-march=x86-64-v4", "-mavx512vpopcntdq"]
-# Each build takes about half a minute, so someone who works on the kernel may ask for fewer.
-if wanted := os.environ.get("INAROW_CPU_BUILDS"):
-    CPU_BUILDS = {build: CPU_BUILDS[build] for build in wanted.split(",")}
+# The instruction sets of each, the slowest first. GCC 10 has no names for these levels of x86-64.
+AVX2 = ("avx2", "bmi", "bmi2", "fma", "lzcnt", "movbe", "popcnt")
+AVX512 = (*AVX2, "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl", "avx512vpopcntdq")
+CPU_BUILDS = {"portable": (), "avx2": AVX2, "avx512": AVX512}
 
 DIRECTIVES = {"language_level": 3, "cdivision": True, "auto_pickle": False}
 
@@ -52,19 +51,48 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
         name,
         [str(source)],
         include_dirs=[str(CORE)],
-        depends=sorted(map(str, CORE.rglob("*.h"))),
+        depends=["setup.py", *sorted(map(str, CORE.rglob("*.h")))],
         extra_compile_args=["-O3", "-g0", *flags],
     )
 
 
+def flags_of(build: str) -> list[str]:
+    return [f"-m{feature}" for feature in CPU_BUILDS[build]]
+
+
+def is_enabled(build: str, compiler: list[str]) -> bool:
+    """Whether a compiler's command works, and may use all of a build's instruction sets."""
+    probe = subprocess.run([*compiler, "-dM", "-E", "-x", "c", os.devnull], capture_output=True)
+    macros = probe.stdout.decode().split()
+    return all(f"__{feature.upper()}__" in macros for feature in CPU_BUILDS[build])
+
+
+def chosen_builds(compiler: list[str]) -> list[str]:
+    """All that the compiler can make, unless INAROW_CPU_BUILDS names some, or is "native"."""
+    possible = [build for build in CPU_BUILDS if is_enabled(build, compiler + flags_of(build))]
+    wanted = os.environ.get("INAROW_CPU_BUILDS")
+    if not wanted:
+        return possible
+    if wanted == "native":
+        return [build for build in possible if is_enabled(build, [*compiler, "-march=native"])][-1:]
+    names = [name.strip() for name in wanted.split(",")]
+    if not set(names) <= set(possible):
+        raise SystemExit(
+            f'INAROW_CPU_BUILDS is "{wanted}". With this compiler it may be "native", or a list of'
+            f" these: {', '.join(possible)}"
+        )
+    return names
+
+
 def kernel_extensions(translated: Extension) -> Iterator[Extension]:
     source = Path(translated.sources[0])
-    for build, flags in CPU_BUILDS.items():
+    for build in CPU_BUILDS:
+        flags = flags_of(build)
         for board, (size, line) in BOARD_CLASSES.items():
             # Each needs a C file of its own, or they would share an object file.
             copy = source.with_name(f"{source.stem}_{build}_{board}.c")
-            copy.write_bytes(source.read_bytes())
-            name = f"inarow_core.boards.bitboard.kernels.{build}_{board}.{source.stem}"
+            shutil.copy2(source, copy)
+            name = f"{KERNELS}.{build}_{board}.{source.stem}"
             yield extension(name, copy, [*flags, f"-DINAROW_BOARD={size}", f"-DINAROW_LINE={line}"])
 
 
@@ -78,12 +106,12 @@ def core_extensions() -> list[Extension]:
         build_dir=str(GENERATED_C),
         include_path=["core"],
         compiler_directives=DIRECTIVES,
+        nthreads=os.cpu_count(),
         quiet=True,
     )
-    extensions = []
-    for source, module in zip(sources, translated, strict=True):
-        extensions += kernel_extensions(module) if source == KERNEL else [module]
-    return extensions
+    kernel = translated.pop(sources.index(KERNEL))
+    # The longest compilations go first, so that no core is left idle at the end.
+    return [*reversed(list(kernel_extensions(kernel))), *translated]
 
 
 def generate_stubs() -> None:
@@ -113,6 +141,26 @@ def generate_stubs() -> None:
 
 
 class BuildExtensions(build_ext):
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        if self.editable_mode:
+            # In pip's temporary folder, every install would compile everything again.
+            self.build_lib = "build/editable"
+
+    def build_extensions(self) -> None:
+        left_out = CPU_BUILDS.keys() - chosen_builds(self.compiler.compiler_so)
+        unwanted = tuple(f"{KERNELS}.{build}_" for build in left_out)
+        self.extensions = [each for each in self.extensions if not each.name.startswith(unwanted)]
+        # What an earlier build left of the others would go stale, and still be loaded.
+        folder = Path("core" if self.editable_mode else self.build_lib, *KERNELS.split("."))
+        for build in left_out:
+            for stale in folder.glob(f"{build}_*"):
+                shutil.rmtree(stale)
+        # Some Pythons ask for a run path to their own folder, which no extension needs.
+        linker = self.compiler.linker_so
+        linker[:] = [flag for flag in linker if not flag.startswith("-Wl,-rpath,")]
+        super().build_extensions()
+
     def copy_extensions_to_source(self) -> None:
         # The kernels' folders hold nothing but build output, so a fresh clone lacks them.
         for module in self.extensions:
@@ -126,27 +174,29 @@ class BuildWithStubs(build_py):
         super().run()
 
 
-setup(
-    packages=[
-        *PACKAGE_FOLDERS,
-        *(f"{name}.{sub}" for name, at in PACKAGE_FOLDERS.items() for sub in find_packages(at)),
-    ],
-    package_dir=PACKAGE_FOLDERS,
-    package_data={
-        "": [
-            "py.typed",
-            "*.pyi",
-            "*.proto",
-            "*.bin",
-            "*.binpb",
-            "*.book",
-            "*.json",
-            "*.sql",
-            "static/**/*",
-        ]
-    },
-    include_package_data=False,
-    ext_modules=core_extensions(),
-    cmdclass={"build_py": BuildWithStubs, "build_ext": BuildExtensions},
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
+# On macOS, and from Python 3.14, each of Cython's workers imports this file.
+if __name__ == "__main__":
+    setup(
+        packages=[
+            *PACKAGE_FOLDERS,
+            *(f"{name}.{sub}" for name, at in PACKAGE_FOLDERS.items() for sub in find_packages(at)),
+        ],
+        package_dir=PACKAGE_FOLDERS,
+        package_data={
+            "": [
+                "py.typed",
+                "*.pyi",
+                "*.proto",
+                "*.bin",
+                "*.binpb",
+                "*.book",
+                "*.json",
+                "*.sql",
+                "static/**/*",
+            ]
+        },
+        include_package_data=False,
+        ext_modules=core_extensions(),
+        cmdclass={"build_py": BuildWithStubs, "build_ext": BuildExtensions},
+        options={"build_ext": {"parallel": os.cpu_count()}},
+    )

@@ -1,7 +1,7 @@
 # buf comes from npm with the TypeScript client, so that everyone runs the version in its lock file.
 BUF := clients/typescript/node_modules/.bin/buf
 BASELINE := protos/released/*.json
-RELEASE = v$(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
+RELEASE = v$(VERSION)
 
 .PHONY: clients stubs check-protos baseline
 

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from benchmarks.positions import sample
 from inarow_core import Position, Rules
-from inarow_core.boards.bitboard.cpu import supported_builds
+from inarow_core.boards.bitboard.builds import usable_builds
 
 
 class PositionSet(NamedTuple):
@@ -87,7 +87,7 @@ def compare(chosen: PositionSet, peer_path: str, builds: list[str], seed: str) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peers", nargs="+", metavar="SIZE=PATH", help="such as 7x6=../solver")
-    parser.add_argument("--builds", nargs="+", choices=supported_builds())
+    parser.add_argument("--builds", nargs="+", choices=usable_builds())
     parser.add_argument("--seed", default="published")
     arguments = parser.parse_args()
     paths = dict(peer.partition("=")[::2] for peer in arguments.peers)
@@ -100,7 +100,7 @@ def main() -> None:
     print("|---" * 7 + "|")
     for size, chosen in zip(sizes, SETS, strict=True):
         if size in paths:
-            builds = arguments.builds or supported_builds()[::-1]
+            builds = arguments.builds or usable_builds()[::-1]
             compare(chosen, paths[size], builds, arguments.seed)
 
 

@@ -5,7 +5,6 @@ import pytest
 from inarow_core import Engine
 from inarow_core.boards import layouts
 from inarow_core.boards.bitboard import builds
-from inarow_core.boards.bitboard.cpu import supported_builds
 
 
 @pytest.fixture(scope="session")
@@ -24,8 +23,8 @@ def engine_on(monkeypatch):
     usual_class = layouts.board_class
 
     def make(build=builds.CPU_BUILD, board_class="usual", hash_mb=4):
-        if build not in supported_builds():
-            pytest.skip(f"this CPU cannot run the {build} build")
+        if build not in builds.usable_builds():
+            pytest.skip(f"the {build} build was not compiled, or this CPU cannot run it")
         monkeypatch.setattr(layouts, "drop_kernel", partial(builds.drop_kernel, build=build))
         chosen = usual_class if board_class == "usual" else lambda rules: board_class
         monkeypatch.setattr(layouts, "board_class", chosen)

@@ -6,18 +6,28 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from mmap import mmap
+from pathlib import Path
 
 from inarow_core.boards.bitboard.cpu import supported_builds
 from inarow_core.referee import Rules
 from inarow_core.search.searcher import Layout
 
 
+def usable_builds() -> list[str]:
+    """Those that were compiled and that this CPU runs, the slowest first."""
+    kernels = Path(__file__).with_name("kernels")
+    return [build for build in supported_builds() if any(kernels.glob(f"{build}_*/*.so"))]
+
+
 def _choose() -> str:
-    supported = supported_builds()
-    wanted = os.environ.get("INAROW_CPU_BUILD") or supported[-1]
-    if wanted not in supported:
+    usable = usable_builds()
+    if not usable:
+        raise ImportError("inarow was compiled for another CPU only. Build it again on this one.")
+    wanted = os.environ.get("INAROW_CPU_BUILD") or usable[-1]
+    if wanted not in usable:
         raise ImportError(
-            f"INAROW_CPU_BUILD is {wanted[:40]!r}, but this CPU runs only: {', '.join(supported)}"
+            f"INAROW_CPU_BUILD is {wanted[:40]!r}, but of the builds that were compiled this CPU"
+            f" runs only: {', '.join(usable)}"
         )
     return wanted
 
