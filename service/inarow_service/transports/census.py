@@ -4,17 +4,20 @@ Two bytes can stand for an object of dozens, and a parser builds them all while 
 The counts here stop at the limit, and so take a few milliseconds whatever they are given.
 """
 
+import copy
 from functools import cache
 from typing import NamedTuple
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.message import Message
 
 from inarow_service.api.errors import ServiceError, invalid_argument, too_many_games
-from inarow_service.api.limits import MAX_FIELDS, MAX_GAMES
+from inarow_service.api.limits import MAX_FIELDS, MAX_GAMES, MAX_PADDED_BYTES
 
 _VARINT, _FIXED64, _SIZED, _FIXED32 = 0, 1, 2, 5
 _FIXED_BYTES = {_FIXED64: 8, _FIXED32: 4}
 _LONGEST_VARINT = 10
+_MOST_BYTES_A_BYTE = 6  # as JSON escapes it
 
 
 class _Layout(NamedTuple):
@@ -55,6 +58,22 @@ def check_json(data: bytes, descriptor: Descriptor) -> None:
     outside = b"".join(pieces[::2])
     if len(pieces) > 4 * limit or sum(map(outside.count, (b",", b"{", b"["))) > limit:
         raise too_many_games() if has_games else _too_many_fields("", "JSON ")
+
+
+def check_padding(request: Message, size: int) -> None:
+    """A call holds its request while it waits or streams, so a large one must be large in earnest.
+
+    That is games, or a value that its call will refuse in words of its own.
+    """
+    if _layout_of(request.DESCRIPTOR).games is None:
+        known = copy.copy(request)
+        known.DiscardUnknownFields()
+        if known.ByteSize() < size // _MOST_BYTES_A_BYTE:
+            raise _malformed(
+                "",
+                f"it has over {MAX_PADDED_BYTES // 1024} KiB, mostly of blanks, or of unknown or"
+                " repeated fields. Leave those out.",
+            )
 
 
 def _count(data: bytes, at: int, end: int, descriptor: Descriptor, path: str, left: int) -> int:

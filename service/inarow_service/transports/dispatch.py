@@ -12,9 +12,11 @@ from grpc import StatusCode
 from prometheus_client import CollectorRegistry, Counter
 
 from inarow_service.api.errors import ServiceError, drop_tracebacks, shutting_down, to_service_error
+from inarow_service.api.limits import MAX_PADDED_BYTES
 from inarow_service.engine.scheduling.batches import Batches
 from inarow_service.engine.scheduling.turns import Turns
 from inarow_service.transports.callers import Callers, PortCall
+from inarow_service.transports.census import check_padding
 from inarow_service.transports.encodings import Encoding
 from inarow_service.transports.routes import Route
 
@@ -113,7 +115,7 @@ class Dispatcher:
         self, route: Route, data: bytes, encoding: Encoding, call: PortCall
     ) -> Message:
         encoding.check(data, route.request_type.DESCRIPTOR)
-        decode = partial(encoding.decode, data, route.request_type)
+        decode = partial(_decode, route, data, encoding)
         return await self._batches.run(call.caller, decode)
 
     def _open(self, call: PortCall) -> float:
@@ -145,7 +147,14 @@ class Dispatcher:
 
 def _read(route: Route, data: bytes, encoding: Encoding) -> Message:
     encoding.check(data, route.request_type.DESCRIPTOR)
-    return encoding.decode(data, route.request_type)
+    return _decode(route, data, encoding)
+
+
+def _decode(route: Route, data: bytes, encoding: Encoding) -> Message:
+    request = encoding.decode(data, route.request_type)
+    if len(data) > MAX_PADDED_BYTES:
+        check_padding(request, len(data))
+    return request
 
 
 def _failure_of(error: Exception, route: Route) -> ServiceError:

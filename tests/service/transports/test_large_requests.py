@@ -2,7 +2,7 @@
 
 import json
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -10,8 +10,8 @@ from inarow.v1 import engine_pb2
 from inarow_service.api.errors import ServiceError
 from inarow_service.api.limits import MAX_GAMES
 from inarow_service.transports.census import check_binary, check_json
-from tests.servers import running_server
-from tests.service.callers import CALLERS, JsonCaller, refusal, request_for
+from tests.servers import PATIENCE, running_server
+from tests.service.callers import CALLERS, JsonCaller, RefusedError, refusal, request_for
 
 MANY = 2_000_000
 GET_STATE, JUDGE = engine_pb2.GetStateRequest.DESCRIPTOR, engine_pb2.JudgeGamesRequest.DESCRIPTOR
@@ -90,3 +90,31 @@ def test_refused_requests_are_not_kept():
                         assert refusal(caller, method, body=body).code == "INVALID_ARGUMENT"
                     growth = server.metric("process_resident_memory_bytes") - before
                     assert growth < 80 << 20, (protocol, method, growth / 2**20)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports memory")
+@pytest.mark.parametrize("protocol", ["grpc", "connect"])
+def test_requests_that_are_too_large_or_abandoned_are_not_kept(protocol):
+    games = request_for("JudgeGames", games=["4" + " " * 400] * MAX_GAMES).SerializeToString()
+    with (
+        running_server("--no-book", "--hash-mb=1") as server,
+        closing(CALLERS[protocol](server)) as caller,
+    ):
+        before = server.metric("process_resident_memory_bytes")
+        for body, deadline in ((games, 0.015), (games + games, PATIENCE)):
+            for _ in range(50):
+                with suppress(RefusedError, ConnectionError):
+                    caller("JudgeGames", body=body, deadline=deadline)
+                caller("JudgeGames")  # waits for the batch thread, so that none piles up
+            growth = server.metric("process_resident_memory_bytes") - before
+            assert growth < 80 << 20, (len(body), growth / 2**20)
+
+
+def test_padding_cannot_make_a_waiting_call_large(any_port):
+    request = any_port.encode(request_for("Analyze", depth=1))
+    if isinstance(any_port, JsonCaller):
+        paddings = [b" " * MANY]
+    else:
+        paddings = [field(15, bytes(MANY)), field(1, field(2, b"4" * MANY) + field(2, b""))]
+    for padding in paddings:
+        assert refusal(any_port, "Analyze", body=padding + request).reason == "MALFORMED_MESSAGE"
