@@ -33,8 +33,11 @@ class _ReplicaListener:
     lobby: Lobby
 
     def match_changed(self, match_id: str, version: int) -> None:
-        self.coordinator.forget_older(match_id, version)
-        self.hub.note_version(match_id, version)
+        def pass_on() -> None:
+            self.coordinator.forget_older(match_id, version)
+            self.hub.note_version(match_id, version)
+
+        self.coordinator.after_own_commit(match_id, pass_on)
 
     def ticket_removed(self, ticket_id: str) -> None:
         self.lobby.wake(ticket_id)

@@ -32,7 +32,8 @@ class Postgres:
         self._run("initdb", "-U", "inarow", "-A", "md5", "--pwfile=password", "--no-sync")
 
     def start(self):
-        options = f"-h 127.0.0.1 -p {self.port} -k ''"
+        # Only its processes crash, which loses no write. Recovery would sync thousands of files.
+        options = f"-h 127.0.0.1 -p {self.port} -k '' -c fsync=off"
         self._run("pg_ctl", "start", "--wait", "-l", "log", "-o", options)
 
     def crash(self):
@@ -86,13 +87,19 @@ class Postgres:
 
 @contextmanager
 def running_postgres():
-    with tempfile.TemporaryDirectory(prefix="inarow-postgres-") as folder:
+    with tempfile.TemporaryDirectory(prefix="inarow-postgres-", dir=_roomy_memory()) as folder:
         postgres = Postgres(Path(folder))
         postgres.start()
         try:
             yield postgres
         finally:
             postgres.crash()
+
+
+def _roomy_memory():
+    """Each database is 300 files, and some disks take a minute to delete them all."""
+    memory = Path("/dev/shm")
+    return memory if memory.is_dir() and shutil.disk_usage(memory).free > 2 << 30 else None
 
 
 def _signal_each(pids, number):

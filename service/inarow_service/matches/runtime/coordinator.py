@@ -4,7 +4,8 @@ import asyncio
 import time
 from collections import OrderedDict
 from collections.abc import Callable
-from typing import TypeAlias
+from contextlib import suppress
+from typing import Any, TypeAlias
 
 from inarow_service.matches.auth.credentials import Receipt
 from inarow_service.matches.domain.errors import MatchError
@@ -13,6 +14,7 @@ from inarow_service.matches.domain.record import MatchRecord, Status
 from inarow_service.matches.runtime.metrics import MatchMetrics
 from inarow_service.matches.store.database import Database, T, Transaction
 from inarow_service.matches.store.match_table import ConflictError, MatchTable
+from inarow_service.matches.store.plain_changes import PlainChanges
 
 CACHED_MATCHES = 10_000
 
@@ -32,6 +34,9 @@ class Coordinator:
         self.subscribers: list[Callable[[MatchRecord], None]] = []
         # The last version seen of each open match, perhaps stale. It saves most changes a read.
         self._recent: OrderedDict[str, MatchRecord] = OrderedDict()
+        self._plain = PlainChanges(database) if database.dialect.name == "postgresql" else None
+        # By match, the latest of this process's commits that is under way.
+        self._committing: dict[str, asyncio.Future[Any]] = {}
 
     async def read(self, match_id: str) -> MatchRecord:
         return await self.database.run(self.table.latest(match_id))
@@ -44,7 +49,8 @@ class Coordinator:
 
         while True:
             try:
-                return await self.commit(self.table.insert(match, [receipt]), created)
+                inserting = self.database.run(self.table.insert(match, [receipt]))
+                return await self._once_committed(match.id, inserting, created)
             except ConflictError:
                 if answer := await self.database.run(self.table.first_answer(receipt)):
                     return answer
@@ -81,14 +87,23 @@ class Coordinator:
             elif saved := await self._save(match, after, receipt):
                 return saved
 
-    def commit(
-        self, transaction: Transaction[T], then: Callable[[T], MatchRecord]
+    def after_own_commit(self, match_id: str, then: Callable[[], None]) -> None:
+        """Notice of a commit can overtake its result, and would send its watchers to the store."""
+        if (committing := self._committing.get(match_id)) is None:
+            then()
+        else:
+            committing.add_done_callback(lambda _: then())
+
+    def _once_committed(
+        self, match_id: str, committing: asyncio.Future[T], then: Callable[[T], MatchRecord]
     ) -> asyncio.Future[MatchRecord]:
         """Calls `then` once the transaction is durable, even if the caller has left by then."""
         answer: asyncio.Future[MatchRecord] = asyncio.get_running_loop().create_future()
         began = time.perf_counter()
 
         def finish(committed: asyncio.Future[T]) -> None:
+            if self._committing.get(match_id) is committed:
+                del self._committing[match_id]
             try:
                 value = committed.result()
                 self.metrics.commit_duration.observe(time.perf_counter() - began)
@@ -100,7 +115,8 @@ class Coordinator:
                 if not answer.cancelled():
                     answer.set_result(match)
 
-        self.database.run(transaction).add_done_callback(finish)
+        self._committing[match_id] = committing
+        committing.add_done_callback(finish)
         return answer
 
     def announce(self, match: MatchRecord) -> MatchRecord:
@@ -142,9 +158,13 @@ class Coordinator:
                 yield from self.table.confirm(before)
             return (yield from self.table.update(before, after, receipt, rematch))
 
+        if self._plain is not None and self._plain.takes(before, after):
+            with suppress(ConflictError):
+                storing = self._plain.store(before, after, receipt)
+                return await self._once_committed(after.id, storing, saved)
         rematch = self.machine.successor(after) if after.next_match_id else None
         try:
-            return await self.commit(update(), saved)
+            return await self._once_committed(after.id, self.database.run(update()), saved)
         except ConflictError:
             return None
 

@@ -46,7 +46,7 @@ class MatchTable:
             yield from _insert_receipt(match, receipt)
         yield (
             "INSERT INTO inarow_matches VALUES (?, ?, ?, ?, ?, NULL)",
-            (match.id, match.version, match.status.name, match.invite_hash, _due_at(match)),
+            (match.id, match.version, match.status.name, match.invite_hash, due_at(match)),
         )
         yield "INSERT INTO inarow_changes VALUES (?, ?, ?)", (match.id, 1, encode(match))
         yield from self._tallies.admit(match)
@@ -64,7 +64,7 @@ class MatchTable:
             # Most changes are moves. Naming fewer columns spares SQLite an index.
             swapped = yield (
                 "UPDATE inarow_matches SET version = ?, due_at = ? WHERE id = ? AND version = ?",
-                (after.version, _due_at(after), after.id, before.version),
+                (after.version, due_at(after), after.id, before.version),
             )
         else:
             closed_at = None if after.is_open else after.changed_at
@@ -72,7 +72,7 @@ class MatchTable:
                 "UPDATE inarow_matches SET version = ?, due_at = ?, status = ?, closed_at = ?"
                 " WHERE id = ? AND version = ?",
                 (
-                    *(after.version, _due_at(after), after.status.name, closed_at),
+                    *(after.version, due_at(after), after.status.name, closed_at),
                     *(after.id, before.version),
                 ),
             )
@@ -213,7 +213,7 @@ def _insert_receipt(match: MatchRecord, receipt: Receipt) -> Transaction[None]:
         raise ConflictError
 
 
-def _due_at(match: MatchRecord) -> int | None:
+def due_at(match: MatchRecord) -> int | None:
     # The replica that stores the AI's turn takes it on at once.
     return match.changed_at + CLAIM_MS if match.ai_to_move else match.deadline
 

@@ -1,0 +1,118 @@
+"""PostgreSQL's group commit, and the locks that its commits no longer share."""
+
+import asyncio
+
+import psycopg
+import pytest
+
+from inarow_core import Cell, Rules, Side
+from inarow_service.matches.auth.credentials import Receipt
+from inarow_service.matches.domain.record import Seat
+from inarow_service.matches.store.match_table import ConflictError, MatchTable
+from inarow_service.matches.store.plain_changes import PlainChanges
+from inarow_service.matches.store.postgres import _execute
+from tests.service.matches.players import PATIENCE, friends, local_api, next_change
+from tests.service.matches.store.test_store import MACHINE, opened, query
+
+pytestmark = pytest.mark.external
+
+RECEIPT = Receipt("key", "move")
+
+
+def started(name):
+    return MACHINE.start(name, Rules(), Seat("a"), Seat("b"), now=0, move_time=50)
+
+
+def moved(match, column=4):
+    return MACHINE.move(match, Side.FIRST, Cell(column, 0), 0, 0, now=7)
+
+
+async def rows_of(database):
+    return [
+        await database.run(query(f"SELECT * FROM inarow_{table} ORDER BY 1, 2"))
+        for table in ("matches", "changes", "receipts", "tallies")
+    ]
+
+
+async def test_a_batch_shares_a_commit_and_leaves_the_rows_that_transactions_do(postgres):
+    matches = [started(f'"{number}\\') for number in range(6)]
+    changes = [
+        (match, moved(match), RECEIPT if number % 2 else None)
+        for number, match in enumerate(matches)
+    ]
+    async with opened(postgres.new_database()) as batched, opened(postgres.new_database()) as apart:
+        table, plain = MatchTable(batched.dialect, max_open=10), PlainChanges(batched)
+        for database in (batched, apart):
+            for match in matches:
+                await database.run(table.insert(match, []))
+        assert await asyncio.gather(*(plain.store(*change) for change in changes)) == [
+            await apart.run(table.update(*change)) for change in changes
+        ]
+        assert await rows_of(batched) == await rows_of(apart)
+        commits = await batched.run(query("SELECT DISTINCT xmin::text FROM inarow_matches"))
+        assert len(commits) == 2  # the first change waits for no other
+
+
+async def test_what_cannot_be_stored_at_once_spoils_no_batch(postgres):
+    url = postgres.new_database()
+    names = "first", "overtaken", "retried", "rewound", "locked", "gone", "last"
+    before = {name: started(name) for name in names}
+    async with opened(url) as database:
+        table, plain = MatchTable(database.dialect, max_open=10), PlainChanges(database)
+        for name in set(names) - {"gone"}:
+            await database.run(table.insert(before[name], [RECEIPT] * (name == "retried")))
+        await database.run(table.update(before["overtaken"], moved(before["overtaken"], 1)))
+        before["rewound"] = before["rewound"]._replace(changed_at=1)
+        with psycopg.connect(url) as rival:
+            rival.execute("SELECT 1 FROM inarow_matches WHERE id = 'locked' FOR UPDATE")
+            endings = await asyncio.gather(
+                *(plain.store(match, moved(match), RECEIPT) for match in before.values()),
+                return_exceptions=True,
+            )
+        assert [type(ending) for ending in endings] == [list, *[ConflictError] * 5, list]
+        changed = "SELECT match_id FROM inarow_changes WHERE version = 2 ORDER BY 1"
+        assert await database.run(query(changed)) == [("first",), ("last",), ("overtaken",)]
+
+
+async def test_a_move_waits_for_a_locked_match(postgres):
+    url = postgres.new_database()
+    async with local_api(url) as api:
+        first, _ = await friends(api)
+        with psycopg.connect(url) as rival:
+            rival.execute("SELECT 1 FROM inarow_matches FOR UPDATE")
+            moving = asyncio.create_task(first.move(4, ply=0))
+            await asyncio.sleep(0.1)
+            assert not moving.done()
+        assert (await moving).version == 3
+
+
+async def test_watchers_of_a_replicas_own_moves_do_not_read_them_back(postgres, monkeypatch):
+    async with local_api(postgres.new_database()) as api:
+        first, second = await friends(api)
+        database = api.service._database
+        async with second.watch() as stream:
+            await next_change(stream)
+            monkeypatch.delattr(MatchTable, "since")
+            store = PlainChanges.store
+
+            def store_with_early_notice(plain, before, after, receipt):
+                notice = database.listener.match_changed, after.id, after.version
+                asyncio.get_running_loop().call_soon(*notice)
+                return store(plain, before, after, receipt)
+
+            monkeypatch.setattr(PlainChanges, "store", store_with_early_notice)
+            seen, _ = await asyncio.gather(next_change(stream), first.move(4, ply=0))
+            assert seen.state.ply == 1
+
+
+async def test_a_new_match_waits_for_no_other_replicas(postgres):
+    class Unfinished(psycopg.AsyncConnection):
+        async def commit(self):
+            pass
+
+    url = postgres.new_database()
+    async with opened(url) as database, await Unfinished.connect(url) as other:
+        table = MatchTable(database.dialect, max_open=100_000)
+        await _execute(other, table.insert(started("theirs"), []))
+        await asyncio.wait_for(database.run(table.insert(started("ours"), [])), PATIENCE)
+        assert (await database.run(table.outlook()))[1] == 1
