@@ -1,4 +1,4 @@
-"""What a call costs: ValidateMove against an empty handler, and through each protocol."""
+"""What a short call costs: against an empty handler, and through each protocol."""
 
 import subprocess
 import sys
@@ -8,6 +8,7 @@ from functools import partial
 
 from benchmarks.server.h2load import PROTOCOLS, Run, h2load
 from benchmarks.server.workload import (
+    SHALLOW_MOVE,
     VALIDATE_MOVE,
     grpc_url,
     path,
@@ -38,11 +39,15 @@ def in_turns(drivers: dict[str, Callable[[], Run]]) -> dict[str, Run]:
 def main() -> None:
     with running_server() as server, empty_server() as empty_url:
         ours = grpc_url(server, "ValidateMove")
-        targets = {"Empty grpc.aio handler": empty_url, "ValidateMove": ours}
+        targets = {
+            "Empty grpc.aio handler": (empty_url, VALIDATE_MOVE),
+            "ValidateMove": (ours, VALIDATE_MOVE),
+            "BestMove, depth 4": (grpc_url(server, "BestMove"), SHALLOW_MOVE),
+        }
         runs = in_turns(
             {
-                name: partial(h2load, url, VALIDATE_MOVE, 4000, in_flight=32)
-                for name, url in targets.items()
+                name: partial(h2load, url, request, 4000, in_flight=32)
+                for name, (url, request) in targets.items()
             }
         )
         ceiling = runs["Empty grpc.aio handler"].rate
@@ -74,6 +79,7 @@ def main() -> None:
             ],
         )
         require_no_failures(server, "ValidateMove")
+        require_no_failures(server, "BestMove")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from pathlib import Path
 from google.protobuf.message import Message
 
 from benchmarks.server.h2load import PROTOCOLS, Run, h2load
-from benchmarks.server.workload import MIDGAME, VALIDATE_MOVE, grpc_url, print_table
+from benchmarks.server.workload import MIDGAME, SHALLOW_MOVE, VALIDATE_MOVE, grpc_url, print_table
 from tests.servers import Server, running_server
 from tests.service.callers import GrpcCaller, request_for
 
@@ -24,7 +24,7 @@ POLITE = {"inarow-caller": "polite"}
 GOMOKU = {"rules": {"game": "GAME_KIND_GOMOKU"}, "moves": "h8 i9 i7 g9 h9 h7 g8 i8"}
 FLOODS = {
     "ValidateMove": ("ValidateMove", VALIDATE_MOVE),
-    "BestMove, depth 4": ("BestMove", request_for("BestMove", position=MIDGAME, depth=4)),
+    "BestMove, depth 4": ("BestMove", SHALLOW_MOVE),
     "BestMove, depth 8": ("BestMove", request_for("BestMove", position=MIDGAME, depth=8)),
     "BestMove, 30 s": (
         "BestMove",

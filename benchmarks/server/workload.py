@@ -15,6 +15,7 @@ from tests.servers import Server
 
 MIDGAME = game_pb2.Position(moves="4,4,4,4,4,1,3,2,2,6")
 VALIDATE_MOVE = engine_pb2.ValidateMoveRequest(position=MIDGAME, move={"column": 4})
+SHALLOW_MOVE = engine_pb2.BestMoveRequest(position=MIDGAME, depth=4)
 AMPLE = {"seconds": 30}
 CHANNEL_OPTIONS = [("grpc.enable_http_proxy", 0)]
 

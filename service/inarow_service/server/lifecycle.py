@@ -48,6 +48,9 @@ _CALL_GRACE = 10.0
 _PORT_GRACE = 1.0
 # How long another thread may keep the GIL from the event loop. The default is 5 ms.
 _SWITCH_INTERVAL = 0.0005
+# At the default of 700, every burst of calls is collected, and its streams soon make the collector
+# walk all the others.
+_YOUNG_OBJECTS = 10_000
 _TRACE_DESTINATIONS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
 
 log = structlog.get_logger()
@@ -99,6 +102,7 @@ class Server:
             bound = await self._open_ports(dispatcher, tls)
             # Spares the collector from walking the imported modules in the middle of a call.
             gc.freeze()
+            gc.set_threshold(_YOUNG_OBJECTS)
             yield bound
             await self._drain(dispatcher)
 

@@ -19,6 +19,7 @@ from inarow_service.transports.addresses import TcpAddress, UnixAddress
 from inarow_service.transports.callers import PortCall
 from inarow_service.transports.dispatch import Dispatcher
 from inarow_service.transports.encodings import BINARY
+from inarow_service.transports.grpc_intake import Intake
 from inarow_service.transports.health import Health
 from inarow_service.transports.routes import Route
 from inarow_service.transports.security import Tls
@@ -104,6 +105,7 @@ class GrpcPort:
             options.append(("grpc.max_connection_age_ms", max_connection_age * 1000))
         logging.getLogger("grpc._cython.cygrpc").addFilter(_is_not_about_a_lost_peer)
         self._server = grpc.aio.server(options=options)
+        self._intake = Intake(self._server)
         self._sending: set[asyncio.Task[Any]] = set()
         self._socket_file: Path | None = None
         services = sorted({route.service for route in dispatcher.routes})
@@ -113,9 +115,7 @@ class GrpcPort:
                 for route in dispatcher.routes
                 if route.service == service
             }
-            self._server.add_generic_rpc_handlers(
-                [grpc.method_handlers_generic_handler(service, handlers)]
-            )
+            self._intake.add(service, handlers)
         health_pb2_grpc.add_HealthServicer_to_server(health.grpc_servicer, self._server)
         reflection.enable_server_reflection(
             [*services, HEALTH_SERVICE, reflection.SERVICE_NAME], self._server
@@ -139,6 +139,7 @@ class GrpcPort:
 
     async def start(self) -> None:
         await self._server.start()
+        self._intake.start()
 
     async def flush(self, grace: float) -> None:
         """Lets the last replies leave. The port then closes with the process.

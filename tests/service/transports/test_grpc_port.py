@@ -1,3 +1,6 @@
+import asyncio
+
+import grpc
 import pytest
 from google.protobuf.descriptor_pool import DescriptorPool
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
@@ -5,6 +8,9 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
+
+from inarow_service.transports import grpc_intake
+from inarow_service.transports.grpc_port import _OPTIONS
 
 
 @pytest.mark.parametrize(
@@ -27,3 +33,43 @@ def test_reflection_describes_the_api_and_its_errors(grpc_port):
     methods = pool.FindServiceByName("inarow.v1.EngineService").methods_by_name
     assert {"GetState", "BestMove", "Analyze", "RankMoves"} <= set(methods)
     assert "reason" in pool.FindMessageTypeByName("google.rpc.ErrorInfo").fields_by_name
+
+
+def test_the_pinned_grpc_is_one_whose_private_functions_are_known():
+    assert grpc.__version__.startswith(grpc_intake.KNOWN_RELEASES)
+
+
+async def test_any_other_grpc_takes_calls_in_its_own_way(monkeypatch):
+    async def echo(request, context):
+        return request
+
+    monkeypatch.setattr(grpc_intake, "KNOWN_RELEASES", ())
+    monkeypatch.delattr(grpc_intake.Intake, "_take_calls")
+    server = grpc.aio.server()
+    intake = grpc_intake.Intake(server)
+    intake.add("test", {"Echo": grpc.unary_unary_rpc_method_handler(echo)})
+    port = server.add_insecure_port("127.0.0.1:0")
+    await server.start()
+    intake.start()
+    try:
+        async with grpc.aio.insecure_channel(f"127.0.0.1:{port}") as channel:
+            assert await channel.unary_unary("/test/Echo")(b"hello") == b"hello"
+    finally:
+        await server.stop(None)
+
+
+async def test_a_silent_peer_is_dropped_after_the_documented_times():
+    """With every time cut to a hundredth. A wait that no option sets would keep its full length."""
+    options = {name: value // 100 if name.endswith("_ms") else value for name, value in _OPTIONS}
+    assert options["grpc.keepalive_time_ms"] + options["grpc.http2.ping_timeout_ms"] == 800
+    server = grpc.aio.server(options=list(options.items()))
+    port = server.add_insecure_port("127.0.0.1:0")
+    await server.start()
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    try:
+        settings, acknowledgement = b"\0\0\0\4\0\0\0\0\0", b"\0\0\0\4\1\0\0\0\0"
+        writer.write(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + settings + acknowledgement)
+        assert b"timeout" in await asyncio.wait_for(reader.read(), 40)
+    finally:
+        writer.close()
+        await server.stop(None)
