@@ -16,6 +16,9 @@ interface Cell {
   row: number;
 }
 
+/** Under gravity a move needs no row. */
+type Move = { column: number; row?: number };
+
 interface Rules {
   game: string;
   topology: string;
@@ -87,10 +90,16 @@ interface Threats {
   avoid: Cell[];
 }
 
+interface SearchStats {
+  depth: number;
+  nodes: string;
+  timedOut: boolean;
+}
+
 interface Analysis {
   candidates: Candidate[];
   threats?: Threats;
-  stats: { depth: number; nodes: string };
+  stats: SearchStats;
   final: boolean;
 }
 
@@ -104,6 +113,7 @@ interface MoveReview {
 
 interface Seat {
   occupant: "OCCUPANT_NOBODY" | "OCCUPANT_PERSON" | "OCCUPANT_AI";
+  aiLevel: string;
   standIn: boolean;
   drawOffersMade: number;
   wantsRematch: boolean;
@@ -136,6 +146,7 @@ type SeatRequest = { seatToken: string; requestId: string };
 type MatchChange = SeatRequest & { matchId: string };
 type BasedOn = { ply: number; undoCount: number };
 type MatchRead = { matchId: string; seatToken: string };
+type StandIn = { allowAi?: boolean; aiLevel?: string };
 type MatchAnswer = { match: Match };
 
 /** Each call's request and response. */
@@ -143,27 +154,24 @@ interface Methods {
   "EngineService/DescribeRules": [{ rules: Partial<Rules> }, Description];
   "EngineService/GetState": [{ position: Position }, { state: GameState }];
   "EngineService/ValidateMove": [
-    { position: Position; move: Partial<Cell> },
+    { position: Position; move: Move },
     { legal: boolean; message: string; state: GameState },
   ];
   "EngineService/BestMove": [
-    { position: Position; level?: string; depth?: number },
-    { state: GameState },
+    { position: Position; level?: string; depth?: number; seed: number },
+    { state: GameState; stats: SearchStats },
   ];
   "EngineService/Analyze": [{ position: Position; timeLimit: string }, Analysis];
   "EngineService/ReviewGame": [
     { position: Position; timeLimit: string },
-    { reviews: MoveReview[] },
+    { reviews: MoveReview[]; stats: SearchStats },
   ];
   "MatchService/CreateMatch": [SeatRequest & { rules: Partial<Rules> }, MatchAnswer];
   "MatchService/JoinMatch": [SeatRequest & { inviteCode: string }, MatchAnswer];
-  "MatchService/FindMatch": [
-    SeatRequest & { rules: Partial<Rules>; allowAi: boolean },
-    MatchAnswer,
-  ];
+  "MatchService/FindMatch": [SeatRequest & StandIn & { rules: Partial<Rules> }, MatchAnswer];
   "MatchService/GetMatch": [MatchRead, MatchAnswer];
   "MatchService/WatchMatch": [MatchRead, { match?: Match; serverTime: string }];
-  "MatchService/SubmitMove": [MatchChange & BasedOn & { move: Partial<Cell> }, MatchAnswer];
+  "MatchService/SubmitMove": [MatchChange & BasedOn & { move: Move }, MatchAnswer];
   "MatchService/UndoMove": [MatchChange & BasedOn, MatchAnswer];
   "MatchService/Resign": [MatchChange, MatchAnswer];
   "MatchService/OfferDraw": [MatchChange, MatchAnswer];

@@ -43,12 +43,13 @@ def browser():
 @pytest.fixture
 def visit(browser, server):
     """Opens the playground as a new visitor. Any script error or foreign request fails the test."""
-    from tests.web.playground import Playground
+    from tests.web.playground import DESKTOP, Playground
 
     visitors = []
 
     def open_playground(link="", *, at=None, **device):
-        visitors.append(Playground(browser, (at or server).web_url, **device))
+        context = browser.new_context(**DESKTOP | device)
+        visitors.append(Playground(context, (at or server).web_url))
         return visitors[-1].open(link)
 
     yield open_playground

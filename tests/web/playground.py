@@ -9,15 +9,27 @@ from playwright.sync_api import expect
 PATIENCE_MS = 60_000
 DESKTOP = {"viewport": {"width": 1440, "height": 900}, "reduced_motion": "reduce"}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
+TABLET = PHONE | {"viewport": {"width": 820, "height": 1180}}
+# Longer than the page's own idea of a double tap.
+SECOND_THOUGHT_MS = 550
+API_NAME = re.compile(r"[a-zA-Z]_[a-zA-Z]|\b(rules|position)\.\w")
 
 expect.set_options(timeout=PATIENCE_MS)
 
 
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 class Playground:
-    def __init__(self, browser, url, **device):
+    """One tab of a browser context."""
+
+    def __init__(self, context, url, faults=None):
         self.url = url
-        self.faults = []
-        self.page = page = browser.new_context(**DESKTOP | device).new_page()
+        self.faults = [] if faults is None else faults
+        self.page = page = context.new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", self._check_message)
@@ -26,6 +38,7 @@ class Playground:
         self.detail = page.locator("#detail")
         self.problem = page.locator("#problem")
         self.trouble = page.locator("#trouble")
+        self.note = page.locator("#match-note")
         self.moves = page.locator("#moves button")
 
     def _check_message(self, message):
@@ -40,6 +53,13 @@ class Playground:
     def open(self, link):
         self.page.goto(link if link.startswith(self.url) else f"{self.url}/#{link}")
         return self
+
+    def new_tab(self, link=""):
+        return Playground(self.page.context, self.url, self.faults).open(link)
+
+    def think(self):
+        """Waits until a click where the last one fell is no longer half of a double click."""
+        self.page.wait_for_timeout(SECOND_THOUGHT_MS)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

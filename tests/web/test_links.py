@@ -5,6 +5,8 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.playground import API_NAME
+
 pytestmark = pytest.mark.external
 
 MARKUP = "<img src=x id=injected>"
@@ -46,9 +48,11 @@ def test_back_returns_to_the_game_that_a_rule_change_ended(visit):
     ("link", "cause"),
     [
         ("moves=4,0", "count from 1"),
-        ("width=99", "width"),
+        ("width=99", "The number of columns is 99"),
+        ("line-length=11", "The length of a line is 11"),
+        ("game=gomoku&moves=h8,p1", "there is no column 16"),
         ("width=wide", "“wide”"),
-        ("topology=sphere", "SPHERE"),
+        ("topology=sphere", "“sphere”"),
         ("topolgy=klein", "“topolgy”"),
         ("match=abc", "--store"),
     ],
@@ -57,6 +61,7 @@ def test_a_bad_link_says_why_and_leaves_a_game_to_play(visit, link, cause):
     you = visit(link)
     expect(you.problem).to_contain_text("This link does not work.")
     expect(you.problem).to_contain_text(cause)
+    expect(you.problem).not_to_contain_text(API_NAME)
     assert you.page.url.endswith(f"#{link}")
     you.play("4")
 

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.servers import running_server
+from tests.web.playground import API_NAME, PHONE, middle
 
 pytestmark = pytest.mark.external
 
@@ -59,20 +60,33 @@ def test_two_friends_play_by_link_with_a_reload_in_the_middle_and_then_a_rematch
     expect(o.headline).to_have_text("Your opponent wins")
     expect(o.button("Review")).to_be_enabled()
 
+    first_game = x.page.url
     o.button("Rematch").click()
-    expect(x.page.locator("#match-note")).to_have_text("Your opponent wants a rematch.")
+    expect(x.note).to_have_text("Your opponent wants a rematch.")
     x.button("Rematch").click()
     play(o, "b2")
     x.page.reload()
     play(x, "c3")
     o.expect_moves("b2 c3")
 
+    x.open(first_game)
+    x.expect_moves("a1 a2 b1 b2 c1")
+    x.settle()
+    assert x.page.url == first_game
+    x.button("Go to the rematch").click()
+    x.expect_moves("b2 c3")
+
 
 def test_a_draw_is_offered_declined_and_agreed(visit):
     x, o = friends(visit)
     x.button("Offer a draw").click()
     o.button("Decline").click()
-    expect(x.button("Offer a draw")).to_be_enabled()
+    expect(x.detail).to_have_text("Your opponent declined the draw.")
+    o.think()
+    o.button("Offer a draw").click()
+    expect(x.button("Accept draw")).to_be_visible()
+    play(x, "b2")
+    expect(o.detail).to_have_text("Your opponent declined the draw by moving.")
     o.button("Offer a draw").click()
     x.button("Accept draw").click()
     for player in (x, o):
@@ -89,26 +103,78 @@ def test_a_spectator_sees_a_resignation_and_no_seat_token(visit):
     spectator.expect_moves("b2")
     expect(spectator.button("Resign")).to_be_hidden()
     o.button("Resign").click()
+    o.think()
     o.button("Yes, resign").click()
     expect(x.detail).to_have_text("Your opponent resigned.")
     expect(spectator.headline).to_have_text("X wins")
+    o.think()
     o.button("Leave").click()
     expect(o.button("Invite a friend")).to_be_visible()
 
 
 def test_a_closed_tab_gets_its_seat_back(visit):
     x, _ = friends(visit)
-    tab = x.page.context.new_page()
-    tab.goto(x.page.url)
-    expect(tab.locator("#headline")).to_have_text("Your move")
+    expect(x.new_tab(x.page.url).headline).to_have_text("Your move")
+
+
+def test_opening_your_own_invite_leaves_the_guests_seat_free(visit):
+    host = visit("game=tic-tac-toe")
+    link = invite(host)
+    tab = host.new_tab(link.lower())
+    expect(tab.headline).to_have_text("Waiting for a friend")
+    x, o = in_turn_order(tab, visit(link))
+    play(x, "b2")
+    o.expect_moves("b2")
+
+
+def test_a_double_tap_on_resign_does_not_confirm_it(visit):
+    x, o = friends(visit, **PHONE)
+    x.button("Resign").scroll_into_view_if_needed()
+    x.page.mouse.dblclick(*middle(x.button("Resign")))
+    expect(x.button("Yes, resign")).to_be_visible()
+    expect(x.button("Yes, resign")).to_be_enabled()
+    x.think()
+    x.button("Play on").click()
+    play(x, "b2")
+    expect(o.headline).to_have_text("Your move")
+
+
+def test_many_open_matches_leave_a_connection_for_a_move(visit):
+    x, o = friends(visit)
+    tabs = [x.new_tab(x.page.url) for _ in range(5)]
+    for tab in tabs:
+        expect(tab.headline).to_have_text("Your move")
+    play(x, "b2")
+    play(o, "a1")
+    for tab in (x, *tabs):
+        tab.expect_moves("b2 a1")
+
+
+def test_a_result_ends_a_look_at_an_earlier_move(visit):
+    x, o = friends(visit)
+    play(x, "b2")
+    x.button("Previous move").click()
+    expect(x.headline).to_have_text("Before the first move")
+    o.button("Resign").click()
+    o.think()
+    o.button("Yes, resign").click()
+    expect(x.headline).to_have_text("You win")
 
 
 def test_a_withdrawn_invite_says_so(visit):
     host = visit()
     link = invite(host)
+    host.think()
     host.button("Withdraw invite").click()
     expect(host.headline).to_have_text("This match is closed")
-    expect(visit(link).problem).to_contain_text("This link does not work.")
+    guest = visit()
+    for bad, cause in (
+        (link, "expired or was withdrawn"),
+        ("invite=AAAA", "No match has this invite"),
+        ("match=abc", "no such match"),
+    ):
+        expect(guest.open(bad).problem).to_contain_text(cause)
+        expect(guest.problem).not_to_contain_text(API_NAME)
 
 
 def test_two_strangers_who_want_the_same_rules_are_paired(visit):
@@ -122,10 +188,10 @@ def test_two_strangers_who_want_the_same_rules_are_paired(visit):
 
 
 def test_the_computer_stands_in_and_says_so(visit):
-    you = visit("game=tic-tac-toe&topology=cylinder")
-    you.page.get_by_label("Play the computer if nobody comes").check()
+    you = visit("game=tic-tac-toe&topology=cylinder&opponent=easy")
+    you.page.get_by_label("Play the computer (easy) if nobody comes").check()
     you.button("Random opponent").click()
-    expect(you.page.locator("#match-note")).to_contain_text("the computer stands in")
+    expect(you.note).to_contain_text("the computer stands in, at the easy level")
     expect(you.headline).to_have_text("Your move")
     before = you.moves.count()
     you.page.get_by_role("gridcell", name="empty").first.click()

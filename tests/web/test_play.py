@@ -1,20 +1,13 @@
 """Playing on one device, by mouse, keyboard and touch."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.playground import PHONE
+from tests.web.playground import middle
 
 pytestmark = pytest.mark.external
 
 TWO_PLAYERS = "game=tic-tac-toe&opponent=none"
-
-
-def middle(locator):
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def test_a_game_on_the_klein_bottle_is_won_across_the_mirrored_edge(visit):
@@ -124,15 +117,104 @@ def test_each_goal_has_its_own_words(visit, link, headline, detail):
     expect(you.detail).to_have_text(detail)
 
 
-def test_the_computer_takes_the_side_that_the_player_leaves(visit):
-    you = visit("game=tic-tac-toe&depth=2&moves=a1,a2,b1,b2")
-    expect(you.headline).to_have_text("Your move")
+@pytest.mark.parametrize("moves", ["a1,a2,b1,b2", "a1,a2,b1,b2,c3,c2"], ids=["in play", "lost"])
+def test_changing_sides_starts_a_new_game(visit, moves):
+    you = visit(f"game=tic-tac-toe&depth=2&you=first&moves={moves}")
+    you.expect_moves(moves.replace(",", " "))
     with you.page.expect_request("**/BestMove") as asked:
         you.choose("You go second")
     assert asked.value.post_data_json["depth"] == 2
-    expect(you.headline).to_have_text("The computer wins")
-    you.button("Undo").click()
+    expect(you.moves).to_have_count(1)
+    expect(you.headline).to_have_text("Your move")
+    you.page.go_back()
+    you.expect_moves(moves.replace(",", " "))
+
+
+def test_calling_in_the_computer_hands_over_neither_a_move_nor_a_result(visit):
+    you = visit(f"{TWO_PLAYERS}&moves=a1,a2,b1")
+    you.settle()
+    you.choose("Computer")
+    expect(you.headline).to_have_text("Your move")
+    expect(you.page.get_by_role("radio", name="You go second")).to_be_checked()
     you.expect_moves("a1 a2 b1")
+
+    you.open(f"{TWO_PLAYERS}&moves=a1,a2,b1,b2,c1")
+    expect(you.headline).to_have_text("X wins")
+    you.choose("Computer")
+    you.expect_moves("")
+
+
+def test_keys_work_on_a_fresh_page_and_a_held_key_acts_once(visit):
+    you = visit("opponent=none&moves=4453")
+    you.settle()
+    keys = you.page.keyboard
+    keys.press("h")
+    expect(you.button("Hints")).to_have_attribute("aria-pressed", "true")
+    keys.press("h")
+    for key, moves in (("u", "4 4 5"), ("Enter", "4 4")):
+        for _ in range(3):
+            keys.down(key)
+        keys.up(key)
+        you.settle()
+        you.expect_moves(moves)
+        you.button("Undo").focus()
+    keys.press("y")
+    you.expect_moves("4 4 5")
+    keys.press("7")
+    you.expect_moves("4 4 5 7")
+    expect(you.button("Redo")).to_be_disabled()
+
+
+def test_redo_brings_back_the_computers_own_reply(visit):
+    you = visit("you=first&moves=4741")
+    you.button("Undo").click()
+    you.expect_moves("4 7")
+    you.button("Redo").click()
+    you.expect_moves("4 7 4 1")
+    expect(you.headline).to_have_text("Your move")
+
+
+@pytest.mark.parametrize(
+    ("rules", "label", "played"),
+    [
+        ("topology=klein", 1, "2"),
+        ("topology=klein&gravity=false", 1, ""),
+        ("topology=mobius", 8, ""),
+    ],
+    ids=["a column", "a column without gravity", "a row"],
+)
+def test_a_label_never_plays_the_mirrored_cell_behind_it(visit, rules, label, played):
+    you = visit(f"{rules}&opponent=none")
+    you.settle()
+    you.page.mouse.click(*middle(you.page.locator(".edge-labels text").nth(label)))
+    you.settle()
+    you.expect_moves(played)
+
+
+def test_a_move_on_its_way_shows_and_is_all_that_undo_takes_back(visit):
+    you = visit("you=first&moves=4453")
+    you.settle()
+    pending = you.page.locator("#board .pending .stone")
+    with you.holding("ValidateMove"):
+        you.cell("1").click()
+    expect(pending).to_have_count(1)
+    you.button("Undo").click()
+    expect(pending).to_have_count(0)
+    you.settle()
+    you.expect_moves("4 4 5 3")
+
+
+def test_a_failed_search_is_told_and_can_be_asked_for_again(visit):
+    you = visit()
+    for method in ("BestMove", "Analyze"):
+        you.page.route(f"**/{method}", lambda call: call.fulfill(status=500), times=1)
+    you.play("4")
+    you.button("Dismiss").click()
+    expect(you.headline).to_have_text("No reply came")
+    you.cell("1").click()
+    expect(you.moves).to_have_count(2)
+    you.button("Hints").click()
+    expect(you.page.locator("#hints-note")).to_contain_text("No hints came.")
 
 
 @pytest.mark.parametrize("action", ["Undo", "New game", "Gomoku"])
@@ -171,32 +253,38 @@ def test_a_failed_move_is_not_tried_again_after_an_undo(visit):
     you.expect_moves("4")
 
 
-def test_rules_with_no_line_are_refused_and_the_game_stays(visit):
-    you = visit(f"{TWO_PLAYERS}&moves=b2")
+def enter(visitor, label, text):
+    field = visitor.page.get_by_label(label, exact=True)
+    field.fill(text)
+    field.press("Enter")
+    visitor.settle()
+    return field
+
+
+def test_sizes_that_make_no_game_wait_for_the_rest(visit):
+    you = visit("game=gomoku&opponent=none")
     you.page.get_by_text("Size and line").click()
-    length = you.page.get_by_label("In a row", exact=True)
-    length.fill("5")
-    length.press("Enter")
-    expect(you.problem).to_contain_text("These rules make no game.")
-    expect(length).to_have_value("3")
-    you.expect_moves("b2")
+    enter(you, "Columns", "4")
+    rows = enter(you, "Rows", "4")
+    expect(you.problem).to_contain_text(
+        "No line of 5 fits on a 4 x 4 plane board; shorten the line"
+    )
+    expect(rows).to_have_attribute("aria-invalid", "true")
+    expect(you.page.get_by_role("gridcell")).to_have_count(4 * 15)
+    enter(you, "In a row", "4")
+    expect(you.page.get_by_role("gridcell")).to_have_count(4 * 4)
+    expect(you.problem).to_be_hidden()
+    expect(rows).to_have_attribute("aria-invalid", "false")
 
 
-def test_on_a_phone_a_tap_on_a_large_board_aims_first(visit):
-    you = visit("game=gomoku&width=19&height=19&topology=torus&opponent=none", **PHONE)
-    you.settle()
-    you.cell("j10").tap()
-    expect(you.button("Play j10")).to_be_in_viewport()
-    you.expect_moves("")
-    you.button("Right").tap()
-    you.button("Play k10").tap()
-    you.expect_moves("k10")
-    assert you.page.evaluate("document.documentElement.scrollWidth") == 360
-
-
-def test_on_a_phone_a_tap_on_a_small_board_plays(visit):
-    you = visit("opponent=none", reduced_motion="no-preference", **PHONE)
-    you.settle()
-    you.cell("4").tap()
-    you.expect_moves("4")
-    expect(you.page).to_have_url(re.compile("moves=4$"))
+def test_a_number_out_of_range_is_refused_and_its_field_goes_back(visit):
+    you = visit("depth=3&moves=44")
+    you.page.get_by_text("Size and line").click()
+    for label, text, kept in (
+        ("Rows", "99", "6"),
+        ("Columns", "", "7"),
+        ("Plies to search", "0", "3"),
+    ):
+        expect(enter(you, label, text)).to_have_value(kept)
+        expect(you.problem).to_contain_text(f"“{label}” takes a whole number from")
+    you.expect_moves("4 4")

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 pytestmark = pytest.mark.external
 
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
+
 
 def test_hints_give_each_moves_value(visit):
     you = visit("game=tic-tac-toe&topology=klein&moves=a2,a3")
@@ -55,20 +57,56 @@ def test_a_review_finds_the_blunder_and_shows_its_position(visit):
     expect(you.page.locator("#review-summary")).to_be_empty()
 
 
+def test_a_review_explains_the_last_move_and_no_old_refusal_hides_it(visit):
+    you = visit("game=tic-tac-toe&opponent=none&moves=b2,b1")
+    you.cell("b2").click()
+    expect(you.detail).to_contain_text("already holds a stone")
+    you.button("Review").click()
+    expect(you.detail).to_contain_text("Blunder: b1 (loss in 3).")
+    you.cell("b2").click()
+    expect(you.detail).to_contain_text("already holds a stone")
+    you.moves.first.click()
+    expect(you.detail).to_have_text("Best: b2 (draw).")
+
+
+def test_a_review_that_runs_out_of_time_marks_what_it_has_not_proven(visit):
+    def hurry(call):
+        call.continue_(post_data=call.request.post_data_json | {"timeLimit": "0.2s"})
+
+    you = visit("game=gomoku&opponent=none&moves=h8,a1,i8,a3,j8,a5,k8,a7,l8")
+    you.page.route("**/ReviewGame", hurry)
+    you.button("Review").click()
+    expect(you.moves.last).to_have_text("l8★")
+    expect(you.moves.first).to_have_text(re.compile(r"h8\(.+\)"))
+    expect(you.moves.first).to_have_attribute("title", re.compile("Unproven"))
+    expect(you.page.locator("#review-summary")).to_contain_text(re.compile(r"Black:.* \d unproven"))
+    expect(you.button("Review")).to_be_disabled()
+
+
+def run_copied_command(visitor, server):
+    visitor.page.locator("#copy-command").click()
+    command = visitor.page.evaluate("navigator.clipboard.readText()")
+    command = command.replace("127.0.0.1:50051", server.grpc_address)
+    assert server.web_url in command or server.grpc_address in command
+    output = subprocess.run(["sh", "-c", command], capture_output=True, check=True).stdout
+    return json.loads(output)["state"]["position"]["moves"].split(",")
+
+
+def test_each_move_from_a_link_has_its_own_command(visit, server):
+    you = visit("opponent=none&moves=4453", permissions=CLIPBOARD)
+    for ply in (4, 3, 1):
+        you.moves.nth(ply - 1).click()
+        expect(you.page.locator("#request-note")).to_contain_text(f"move {ply}")
+        assert run_copied_command(you, server) == list("4453"[:ply])
+
+
 @pytest.mark.parametrize("tool", ["curl", "grpcurl"])
 def test_the_copied_command_makes_the_same_move(visit, server, tool):
-    link = "game=gomoku&topology=mobius&depth=4"
-    you = visit(link, permissions=["clipboard-read", "clipboard-write"])
-    you.choose("Connect Four")
+    you = visit("width=19&topology=cylinder&opponent=easy", permissions=CLIPBOARD)
     you.play("4")
     you.choose(tool)
     for index, method in ((1, "BestMove"), (0, "ValidateMove")):
         you.moves.nth(index).click()
         expect(you.page.locator("#request-method")).to_have_text(method)
-        you.page.locator("#copy-command").click()
-        command = you.page.evaluate("navigator.clipboard.readText()")
-        command = command.replace("127.0.0.1:50051", server.grpc_address)
-        assert server.web_url in command or server.grpc_address in command
-        output = subprocess.run(["sh", "-c", command], capture_output=True, check=True).stdout
-        moves = json.loads(output)["state"]["position"]["moves"]
-        assert moves.split(",") == you.moves.all_text_contents()[: index + 1]
+        for _ in range(3):
+            assert run_copied_command(you, server) == you.moves.all_text_contents()[: index + 1]

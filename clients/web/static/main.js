@@ -7,6 +7,8 @@ import { button, byId } from "./dom.js";
 import { HostedGame } from "./game/hosted.js";
 import { fullAddress } from "./game/link.js";
 import { LocalGame } from "./game/local.js";
+import { listenForShortcuts } from "./input/shortcuts.js";
+import { guardDoubleTaps } from "./input/taps.js";
 import { copyButton } from "./panels/clipboard.js";
 import { Hints } from "./panels/hints.js";
 import { Lobby } from "./panels/lobby.js";
@@ -17,16 +19,6 @@ import { RequestPanel } from "./panels/request.js";
 import { Scoreboard } from "./panels/scoreboard.js";
 import { Settings } from "./panels/settings.js";
 import { Table } from "./table.js";
-
-/** @type {Record<string, string>} The button that each key presses while the board has the focus. */
-const SHORTCUTS = {
-  n: "new-game",
-  u: "undo",
-  h: "hints",
-  r: "review",
-  "[": "step-back",
-  "]": "step-forward",
-};
 
 let drawingDue = false;
 
@@ -56,7 +48,8 @@ const table = new Table(server, observer, {
   },
   refused(title, error) {
     notices.report(title, error);
-    if (table.game instanceof LocalGame) settings.show(table.game.setup, table.game.description);
+    const { game } = table;
+    if (game instanceof LocalGame) settings.show(game.setup, game.description, { keepDraft: true });
   },
 });
 
@@ -66,27 +59,32 @@ const settings = new Settings(
     table.openLocal(setup);
   },
   (setup) => {
-    if (table.changing) table.openLocal(setup);
-    else if (table.game instanceof LocalGame) table.game.setPlayers(setup);
+    const { game, changing } = table;
+    if (changing || !(game instanceof LocalGame) || !game.suits(setup))
+      return table.openLocal(setup);
+    game.setPlayers(setup);
+    settings.show(game.setup, game.description, { keepDraft: true });
   },
+  (sentence) => notices.report("That number does not fit.", sentence),
 );
 
 const newGame = () => table.openLocal(settings.setup);
 const lobby = new Lobby(
   server,
   observer,
-  () => settings.setup.rules,
+  () => settings.setup,
   (opening) => table.openMatch(opening),
 );
 const board = new Board(play, changed);
 const scoreboard = new Scoreboard();
-const matchPanel = new MatchPanel(newGame);
+const matchPanel = new MatchPanel(newGame, (id) => table.openMatchById(id));
 const hints = new Hints();
 const moves = new Moves(() => table.study);
 const request = new RequestPanel(changed);
 const tools = {
   newGame: button("new-game", newGame),
   undo: button("undo", () => table.game?.undo()),
+  redo: button("redo", () => table.game instanceof LocalGame && table.game.redo()),
   hints: button("hints", () => table.study?.toggleHints()),
   review: button("review", () => table.study?.review()),
   link: copyButton("copy-link", () => fullAddress(table.game?.link ?? "")),
@@ -97,7 +95,10 @@ function play(cell) {
   const { game, study } = table;
   if (!game || !study || table.changing) return;
   if (study.lookingBack) study.show(game.state.ply);
-  else if (game.canMove) {
+  else if (game instanceof LocalGame && game.stalled) {
+    notices.clear();
+    game.start();
+  } else if (game.canMove) {
     notices.clear();
     game.play(game.description.rules.gravity ? { column: cell.column } : cell);
   }
@@ -115,29 +116,35 @@ function draw() {
 
   document.body.dataset.mode = hosted ? "match" : "local";
   byId("stage").setAttribute("aria-busy", String(changing || (game.yourTurn && !game.canMove)));
-  board.render({ description, state, canMove, analysis, review: study.reviews?.[state.ply - 1] });
+  const pending = study.lookingBack ? undefined : game.pendingMove;
+  const review = study.reviews?.[state.ply - 1];
+  board.render({ description, state, canMove, pending, analysis, review });
   scoreboard.render(game, study);
   lobby.render(description.matchesEnabled);
   matchPanel.render(hosted);
   hints.render(description.rules, study);
   moves.render(game, study);
-  request.render(game.exchanges, state.ply, !!server.token);
+  request.render(game, state, !!server.token);
   tools.newGame.update({ shown: !hosted });
   tools.undo.update({
     shown: !hosted || hosted.againstComputer,
     enabled: game.canUndo && !changing,
   });
+  tools.redo.update({
+    shown: !hosted,
+    enabled: game instanceof LocalGame && game.canRedo && !changing,
+  });
   tools.hints.update({ enabled: helpAllowed, pressed: study.hintsWanted && helpAllowed });
-  tools.review.update({ enabled: helpAllowed && game.state.ply > 0 && !study.reviewing });
+  tools.review.update({
+    enabled: helpAllowed && game.state.ply > 0 && !study.reviewing && !study.reviews,
+  });
   // This link only lets a friend watch, so it must not be mistaken for the invite.
   tools.link.update({ enabled: !hosted?.match.inviteCode });
   byId("review").classList.toggle("suggested", game.over && game.state.ply > 0 && !study.reviews);
 }
 
-byId("stage").addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
-  const id = SHORTCUTS[key.toLowerCase()];
-  if (id && !ctrlKey && !metaKey && !altKey && !byId(id).hidden) byId(id).click();
-});
+guardDoubleTaps();
+listenForShortcuts((event) => board.press(event));
 addEventListener("popstate", () => {
   lobby.cancel();
   table.followAddress();

@@ -2,7 +2,7 @@
 
 import { Lane } from "./api/tasks.js";
 import { HostedGame, enter } from "./game/hosted.js";
-import { DEFAULT_SETUP, linkToMatch, readLink } from "./game/link.js";
+import { DEFAULT_SETUP, readLink } from "./game/link.js";
 import { LocalGame } from "./game/local.js";
 import { Study } from "./game/study.js";
 
@@ -24,8 +24,6 @@ export class Table {
   study;
   /** The game's link when the address was last written. */
   #written = "";
-  /** @type {Game | undefined} The match whose rematch has been followed. */
-  #followed;
   #server;
   #observer;
   #listener;
@@ -74,18 +72,22 @@ export class Table {
     this.#open("The match did not open.", (signal) => this.#hosted(opening, signal));
   }
 
+  /** @param {string} id */
+  openMatchById(id) {
+    this.#open("The match did not open.", async (signal) =>
+      this.#hosted(await enter.byId(this.#server, id, signal), signal),
+    );
+  }
+
   /** Call before drawing. */
   catchUp() {
     const { game } = this;
     this.study?.catchUp();
     if (!game || this.changing) return;
     if (game.link !== this.#written) this.#write(false);
-    const next = game instanceof HostedGame && game.match.nextMatchId;
-    if (next && this.#followed !== game) {
-      this.#followed = game;
-      // In place of the finished match, or Back would only lead forward again.
-      history.replaceState(null, "", linkToMatch(next));
-      this.followAddress();
+    if (game instanceof HostedGame && game.match.nextMatchId && game.followsRematch) {
+      game.followsRematch = false;
+      this.openMatchById(game.match.nextMatchId);
     }
   }
 
@@ -98,7 +100,8 @@ export class Table {
       try {
         const game = await load(signal);
         // Back returns to a game in progress, so a slip on the settings loses nothing.
-        const worthKeeping = this.game instanceof HostedGame || !!this.game?.state.ply;
+        const worthKeeping =
+          [this.game, game].some((one) => one instanceof HostedGame) || !!this.game?.state.ply;
         this.#seat(game);
         this.#write(worthKeeping);
       } catch (error) {

@@ -5,11 +5,13 @@ export class RpcError extends Error {
    * @param {string} code A Connect code, such as "invalid_argument".
    * @param {string} message
    * @param {number} [retryMs] The wait that the server asked for.
+   * @param {string} [reason] The server's stable name for the cause, such as "INVITE_USED".
    */
-  constructor(code, message, retryMs) {
+  constructor(code, message, retryMs, reason = "") {
     super(message);
     this.code = code;
     this.retryMs = retryMs;
+    this.reason = reason;
   }
 }
 
@@ -32,10 +34,21 @@ function retryMilliseconds(base64) {
   return milliseconds;
 }
 
+/**
+ * Reads google.rpc.ErrorInfo's first field, which is a tag, a length under 128 and then the text.
+ * @param {string} base64
+ */
+function reasonIn(base64) {
+  const bytes = atob(base64);
+  return bytes.slice(2, 2 + bytes.charCodeAt(1));
+}
+
 /** @param {{code: string, message?: string, details?: {type: string, value: string}[]}} body */
 export function errorFromJson({ code, message, details }) {
   const retry = details?.find((detail) => detail.type === "google.rpc.RetryInfo");
-  return new RpcError(code, message || code, retry && retryMilliseconds(retry.value));
+  const info = details?.find((detail) => detail.type === "google.rpc.ErrorInfo");
+  const retryMs = retry && retryMilliseconds(retry.value);
+  return new RpcError(code, message || code, retryMs, info && reasonIn(info.value));
 }
 
 /** @param {Response} response */

@@ -17,7 +17,9 @@ const STREAM_PATIENCE_MS = 40_000;
 /** @param {unknown} error */
 function troubleOf(error) {
   if (!(error instanceof RpcError)) return null;
-  if (error.code === "unauthenticated") return "locked";
+  // A bearer token is no answer to a demand for sign-in.
+  if (error.code === "unauthenticated")
+    return error.reason.startsWith("ID_TOKEN") ? null : "locked";
   if (error.code === "unavailable") return "away";
   return error.code === "resource_exhausted" && error.retryMs !== undefined ? "busy" : null;
 }

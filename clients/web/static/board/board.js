@@ -8,7 +8,7 @@ import { Scenery } from "./scenery.js";
 import { drawStone, skinOf } from "./stones.js";
 import { CELL, Tiling, straightRun } from "./tiling.js";
 
-const SMALL_SCREEN = matchMedia("(max-width: 600px)");
+const SMALL_SCREEN = matchMedia("(max-width: 600px), (max-height: 500px)");
 const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
@@ -16,6 +16,7 @@ const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
  * @property {Description} description
  * @property {GameState} state
  * @property {boolean} canMove
+ * @property {Cell | undefined} pending A move that is on its way to the server.
  * @property {Analysis | null} analysis
  * @property {MoveReview | undefined} review Of the move that led to `state`.
  */
@@ -53,8 +54,13 @@ export class Board {
     SMALL_SCREEN.addEventListener("change", changed);
   }
 
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    this.#controls.press(event);
+  }
+
   /** @param {Scene} scene */
-  render({ description, state, canMove, analysis, review }) {
+  render({ description, state, canMove, pending, analysis, review }) {
     const tiling = this.#layOut(description, state);
     const { stones, lines, hints, preview } = this.#layers;
     if (this.#stonesChanged(tiling, state.position.moves)) {
@@ -73,6 +79,8 @@ export class Board {
     const { pointed, aiming } = this.#controls;
     const landing = canMove && pointed && landingCell(state, pointed);
     preview.replaceChildren(...(landing ? drawPreview(tiling, state, landing) : []));
+    if (pending)
+      preview.append(svg("g", { class: "pending" }, ...drawPreview(tiling, state, pending)));
     if (aiming && pointed) preview.prepend(crosshair(tiling, landing || pointed));
     this.#picture.classList.toggle("playable", !!landing);
   }

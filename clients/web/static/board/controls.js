@@ -57,7 +57,7 @@ export class Controls {
       if (cell && target.matches(":focus-visible")) this.#point(cell);
       else if (!cell && !this.aiming) this.#point(null);
     });
-    this.grid.addEventListener("keydown", (event) => this.#press(event));
+    this.grid.addEventListener("keydown", (event) => this.press(event));
     button("aim-play", () => this.pointed && this.#confirm(this.pointed));
     for (const [key, step] of Object.entries(STEPS)) {
       button(`aim-${key.slice("Arrow".length).toLowerCase()}`, () => {
@@ -120,6 +120,12 @@ export class Controls {
 
   /** @param {MouseEvent} event */
   #cellUnder(event) {
+    // On a glued board a label lies over a copy, whose cell is not the one that it names.
+    const label = event.target instanceof Element && event.target.closest("[data-column]");
+    if (label) {
+      const column = Number(label.getAttribute("data-column"));
+      return column ? { column, row: 1 } : null;
+    }
     const own = event.target instanceof Element && this.#cells.get(event.target);
     const toPicture = this.#picture.getScreenCTM()?.inverse();
     if (own || !toPicture || !this.#tiling) return own || null;
@@ -142,7 +148,7 @@ export class Controls {
   }
 
   /** @param {KeyboardEvent} event */
-  #press(event) {
+  press(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || !this.#tiling) return;
     const { gravity, width } = this.#tiling.rules;
     const { key } = event;

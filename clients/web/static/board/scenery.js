@@ -200,13 +200,19 @@ export class Scenery {
     const { rules, reachX, reachY } = this.#tiling;
     const group = svg("g", { class: "edge-labels", "font-size": this.#type });
     const gap = (/** @type {number} */ reach) => (reach ? 4 : RIM) + 1.05 * this.#type;
+    /** @type {(at: {x: number, y: number}, name: string, plays?: number) => void} */
+    const label = (at, name, plays = 0) => {
+      const half = 0.9 * this.#type;
+      const target = grown({ ...at, width: 0, height: 0 }, plays ? CELL / 2 : half, half);
+      group.append(svg("text", at, name), svg("rect", { ...target, "data-column": plays }));
+    };
     for (let column = 1; column <= rules.width; column++) {
       const at = { x: (column - 0.5) * CELL, y: this.#board.height + gap(reachY) };
-      group.append(svg("text", at, columnName(rules, column)));
+      label(at, columnName(rules, column), rules.gravity ? column : 0);
     }
     for (let row = 1; row <= rules.height; row++) {
       const at = { x: -gap(reachX), y: (rules.height - row + 0.5) * CELL };
-      group.append(svg("text", at, String(row)));
+      label(at, String(row));
     }
     return group;
   }

@@ -1,6 +1,7 @@
 // Says who plays and how the game stands.
 
 import { HostedGame } from "./hosted.js";
+import { LocalGame } from "./local.js";
 import { SIDES, otherSide } from "./positions.js";
 import {
   GRADES,
@@ -13,7 +14,7 @@ import {
 } from "./words.js";
 
 /** @import {Game} from "./hosted.js" */
-/** @import {Study} from "./study.js" */
+/** @import {GradedMove, Study} from "./study.js" */
 /** @typedef {{headline: string, detail: string}} Comment */
 
 /**
@@ -86,13 +87,15 @@ function crossing({ rules, leftRight, topBottom }, { segments }) {
 
 /**
  * @param {Rules} rules
- * @param {MoveReview} review
+ * @param {GradedMove} review
  */
-export function reviewSentence(rules, { played, best, grade }) {
+export function reviewSentence(rules, { played, best, grade, provisional }) {
   const worth = (/** @type {Candidate} */ { move, evaluation }) =>
     `${moveName(rules, move)} (${valueWords(evaluation).full})`;
-  const verdict = `${capitalized(GRADES[grade].name)}: ${worth(played)}.`;
-  return grade === "GRADE_BEST" ? verdict : `${verdict} Best was ${worth(best)}.`;
+  const { name } = GRADES[grade];
+  const verdict = `${capitalized(provisional ? `unproven ${name}` : name)}: ${worth(played)}.`;
+  if (grade === "GRADE_BEST") return verdict;
+  return `${verdict} Best ${provisional ? "seemed" : "was"} ${worth(best)}.`;
 }
 
 /**
@@ -101,20 +104,33 @@ export function reviewSentence(rules, { played, best, grade }) {
  * @returns {Comment}
  */
 export function comment(game, study) {
+  const { ply } = study.state;
+  const review = study.reviews?.[ply - 1];
+  const { headline, detail } = study.lookingBack
+    ? {
+        headline: ply ? `Move ${ply} of ${game.state.ply}` : "Before the first move",
+        detail: "An earlier position.",
+      }
+    : standing(game);
+  return { headline, detail: review ? reviewSentence(game.description.rules, review) : detail };
+}
+
+/**
+ * @param {Game} game
+ * @returns {Comment}
+ */
+function standing(game) {
   const { rules } = game.description;
-  const { ply, toMove } = study.state;
-  if (study.lookingBack) {
-    const review = study.reviews?.[ply - 1];
-    return {
-      headline: ply ? `Move ${ply} of ${game.state.ply}` : "Before the first move",
-      detail: review ? reviewSentence(rules, review) : "An earlier position.",
-    };
+  const { ply, toMove } = game.state;
+  if (game instanceof LocalGame && game.stalled) {
+    return { headline: "No reply came", detail: "Click the board to ask the computer again." };
   }
   const offered =
     game instanceof HostedGame &&
     game.yourSide &&
     game.match.drawOfferedBy === otherSide(game.yourSide);
-  const detail = offered ? "Your opponent offers a draw." : goalSentence(rules);
+  const news = game instanceof HostedGame && game.news;
+  const detail = offered ? "Your opponent offers a draw." : news || goalSentence(rules);
   const status = game instanceof HostedGame ? game.match.status : "";
   if (status === "MATCH_STATUS_WAITING") return { headline: "Waiting for a friend", detail };
   if (status === "MATCH_STATUS_ABANDONED") {

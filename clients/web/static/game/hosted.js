@@ -3,7 +3,11 @@
 import { RpcError } from "../api/errors.js";
 import { Lane } from "../api/tasks.js";
 import { linkToInvite, linkToMatch } from "./link.js";
+import { newsBetween, seatOf } from "./news.js";
+import { landingCell } from "./positions.js";
+import { explain } from "./refusals.js";
 import { keepSeat, randomToken, seatFor } from "./seats.js";
+import { watchMatch } from "./watching.js";
 
 /** @import {Server} from "../api/server.js" */
 /** @import {Observer} from "../api/tasks.js" */
@@ -11,21 +15,27 @@ import { keepSeat, randomToken, seatFor } from "./seats.js";
 
 const newSeat = () => ({ seatToken: randomToken(), requestId: randomToken() });
 
+/**
+ * The server reads a code whatever its case and spacing.
+ * @param {string} code
+ */
+const inviteKey = (code) => linkToInvite(code.toUpperCase().replace(/[\s-]/g, ""));
+
 /** The ways into a match. Each gives the exchange that `HostedGame.open` takes. */
 export const enter = {
   /** @type {(server: Server, rules: Partial<Rules>, signal: AbortSignal) => Promise<Opening>} */
   byInviting: (server, rules, signal) =>
     server.call("MatchService/CreateMatch", { ...newSeat(), rules }, signal),
 
-  /** @type {(server: Server, rules: Partial<Rules>, allowAi: boolean, signal: AbortSignal) => Promise<Opening>} */
-  byPairing: (server, rules, allowAi, signal) =>
-    server.call("MatchService/FindMatch", { ...newSeat(), rules, allowAi }, signal),
+  /** @type {(server: Server, rules: Partial<Rules>, standIn: StandIn, signal: AbortSignal) => Promise<Opening>} */
+  byPairing: (server, rules, standIn, signal) =>
+    server.call("MatchService/FindMatch", { ...newSeat(), rules, ...standIn }, signal),
 
   /** @type {(server: Server, inviteCode: string, signal: AbortSignal) => Promise<Opening>} */
   byInvite(server, inviteCode, signal) {
     // Kept before the call, or a reload before its answer would lose the seat.
-    const seatToken = seatFor(linkToInvite(inviteCode)) ?? randomToken();
-    keepSeat(linkToInvite(inviteCode), seatToken);
+    const seatToken = seatFor(inviteKey(inviteCode)) ?? randomToken();
+    keepSeat(inviteKey(inviteCode), seatToken);
     return server.call("MatchService/JoinMatch", { ...newSeat(), seatToken, inviteCode }, signal);
   },
 
@@ -37,10 +47,14 @@ export const enter = {
 };
 
 export class HostedGame {
-  /** @type {Exchange[]} This page's own, by the ply that each led to; the opening one is at 0. */
-  exchanges;
+  /** @type {Exchange[]} This page's own, by the ply that each led to. */
+  exchanges = [];
   /** Why the last change tried was refused. */
   refusal = "";
+  /** What the last change did that the match itself does not show. */
+  news = "";
+  /** @type {{cell: Cell | undefined, ply: number} | null} */
+  #sentMove = null;
   /** The server's clock less ours. */
   #clockOffset;
   #server;
@@ -59,6 +73,8 @@ export class HostedGame {
     const { match } = opening.response;
     const { seatToken } = opening.request;
     if (seatToken) keepSeat(linkToMatch(match.id), seatToken);
+    // Its maker, opening the link, then gets the match back instead of the guest's seat.
+    if (match.inviteCode) keepSeat(inviteKey(match.inviteCode), seatToken);
     const { rules } = match.state.position;
     const described = await server.call("EngineService/DescribeRules", { rules }, signal);
     return new HostedGame(server, observer, described.response, opening);
@@ -77,8 +93,10 @@ export class HostedGame {
     this.#watching = new Lane(observer);
     this.#acting = new Lane(observer);
     this.description = description;
-    this.exchanges = [opening];
     this.match = opening.response.match;
+    this.exchanges[this.state.ply] = opening;
+    /** An old match is there to be looked at, so its rematch is offered and not followed. */
+    this.followsRematch = !this.match.nextMatchId;
     this.#clockOffset = Date.parse(this.match.serverTime) - Date.now();
     this.#adopt(this.match);
   }
@@ -117,6 +135,11 @@ export class HostedGame {
     return this.yourTurn && !this.busy;
   }
 
+  /** The move that is on its way to the server. */
+  get pendingMove() {
+    return this.busy && this.#sentMove?.ply === this.state.ply ? this.#sentMove.cell : undefined;
+  }
+
   get againstComputer() {
     return [this.match.first, this.match.second].some((seat) => seat.occupant === "OCCUPANT_AI");
   }
@@ -141,13 +164,13 @@ export class HostedGame {
 
   /** @param {Side} side */
   seat(side) {
-    return side === "SIDE_FIRST" ? this.match.first : this.match.second;
+    return seatOf(this.match, side);
   }
 
   start() {
     const request = { matchId: this.match.id, seatToken: this.#seatToken };
     this.#watching.run((signal) =>
-      this.#server.stream("MatchService/WatchMatch", request, signal, ({ match, serverTime }) => {
+      watchMatch(this.#server, request, signal, ({ match, serverTime }) => {
         this.#clockOffset = Date.parse(serverTime) - Date.now();
         if (match) this.#adopt(match);
         this.#observer.changed();
@@ -160,9 +183,10 @@ export class HostedGame {
     this.#acting.cancel();
   }
 
-  /** @param {Partial<Cell>} move */
+  /** @param {Move} move */
   play(move) {
     this.#change("MatchService/SubmitMove", { ...this.#newChange(), ...this.#basis(), move });
+    this.#sentMove = { cell: landingCell(this.state, move), ply: this.state.ply };
   }
 
   undo() {
@@ -200,7 +224,8 @@ export class HostedGame {
    * @param {RequestOf<M>} request
    */
   #change(method, request) {
-    this.refusal = "";
+    this.refusal = this.news = "";
+    this.#sentMove = null;
     this.#acting.run(async (signal) => {
       try {
         const exchange = await this.#server.call(method, request, signal);
@@ -210,7 +235,7 @@ export class HostedGame {
       } catch (error) {
         const refused = ["failed_precondition", "aborted"];
         if (!(error instanceof RpcError && refused.includes(error.code))) throw error;
-        this.refusal = error.message;
+        this.refusal = explain(error);
       }
     });
   }
@@ -221,6 +246,7 @@ export class HostedGame {
    */
   #adopt(match) {
     if (Number(match.version) > Number(this.match.version)) {
+      this.news = this.yourSide ? newsBetween(this.match, match, this.yourSide) : "";
       this.match = match;
       this.refusal = "";
       this.exchanges.length = match.state.ply + 1;

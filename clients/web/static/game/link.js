@@ -15,9 +15,9 @@ export const DEFAULT_SETUP = { rules: {}, opponent: "normal", depth: 6 };
 
 const OPPONENTS = ["easy", "normal", "hard", "perfect", "none"];
 const ENUM_RULES = /** @type {const} */ ([
-  ["game", "GAME_KIND_"],
-  ["topology", "TOPOLOGY_"],
-  ["goal", "GOAL_"],
+  ["game", "GAME_KIND_", ["connect-four", "tic-tac-toe", "gomoku"]],
+  ["topology", "TOPOLOGY_", ["plane", "cylinder", "mobius", "torus", "klein", "projective"]],
+  ["goal", "GOAL_", ["normal", "misere", "notakto"]],
 ]);
 const NUMBER_RULES = /** @type {const} */ ([
   ["width", "width"],
@@ -56,10 +56,15 @@ export function readLink(hash) {
     if (value === null || pattern.test(value)) return value;
     throw new LinkError(`Its ${key} is ${quote(value)}, but must be ${wanted}.`);
   };
-  /** @type {(key: string, words: string[]) => string | null} */
+  /** @type {(key: string, words: readonly string[]) => string | undefined} */
   const choice = (key, words) =>
-    field(key, new RegExp(`^(${words.join("|")})$`), `one of ${words.join(", ")}`);
-  const count = (/** @type {string} */ key) => field(key, /^[1-9]\d{0,2}$/, "from 1 to 999");
+    field(
+      key,
+      new RegExp(`^(${words.join("|")})$`, "i"),
+      `one of ${words.join(", ")}`,
+    )?.toLowerCase();
+  const count = (/** @type {string} */ key) =>
+    field(key, /^[1-9]\d{0,2}$/, "a whole number from 1 to 999");
 
   const match = field("match", /./, "the id of a match");
   if (match) return { match };
@@ -68,8 +73,8 @@ export function readLink(hash) {
 
   /** @type {Setup} */
   const setup = { ...DEFAULT_SETUP, rules: {}, moves: fields.get("moves") ?? undefined };
-  for (const [key, prefix] of ENUM_RULES) {
-    const value = field(key, /^[a-z-]{1,40}$/i, "a name in plain letters");
+  for (const [key, prefix, names] of ENUM_RULES) {
+    const value = choice(key, names);
     if (value) setup.rules[key] = prefix + value.toUpperCase().replaceAll("-", "_");
   }
   for (const [key, name] of NUMBER_RULES) {

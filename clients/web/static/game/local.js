@@ -2,7 +2,8 @@
 
 import { Lane, pause } from "../api/tasks.js";
 import { linkToSetup } from "./link.js";
-import { SIDES, positionAt } from "./positions.js";
+import { SIDES, landingCell, positionAt } from "./positions.js";
+import { capitalized } from "./words.js";
 
 /** @import {Server} from "../api/server.js" */
 /** @import {Observer} from "../api/tasks.js" */
@@ -10,12 +11,17 @@ import { SIDES, positionAt } from "./positions.js";
 
 // Most answers take a millisecond. The player's stone should land before the reply falls.
 const SHORTEST_THOUGHT_MS = 400;
+const SEEDS = 1_000_000;
 
 export class LocalGame {
-  /** @type {Exchange[]} By the ply that each led to; the one that opened the game is at 0. */
-  exchanges;
+  /** @type {Exchange[]} This page's own, by the ply that each led to. */
+  exchanges = [];
   /** Why the last move tried was illegal. */
   refusal = "";
+  /** @type {{cell: Cell | undefined} | null} The player's move, until the server has judged it. */
+  #sentMove = null;
+  /** @type {{state: GameState, exchanges: Exchange[]}[]} What each undo left, the latest last. */
+  #undone = [];
   /** @type {number | null} Where an undo under way leads. */
   #undoingTo = null;
   #server;
@@ -51,7 +57,7 @@ export class LocalGame {
     this.#lane = new Lane(observer);
     this.description = description;
     this.state = opening.response.state;
-    this.exchanges = [opening];
+    this.exchanges[this.state.ply] = opening;
     const secondToMove = this.state.toMove === "SIDE_SECOND";
     /** @type {Setup} */
     this.setup = { ...setup, moves: undefined, you: setup.you ?? SIDES[Number(secondToMove)] };
@@ -78,8 +84,22 @@ export class LocalGame {
     return this.yourTurn && !this.#lane.busy;
   }
 
+  /** The call for the computer's move failed. `start` makes it again. */
+  get stalled() {
+    return !this.over && !this.yourTurn && !this.#lane.busy;
+  }
+
+  /** The move that is on its way to the server. */
+  get pendingMove() {
+    return this.#sentMove?.cell;
+  }
+
   get canUndo() {
-    return this.#undoTarget >= 0;
+    return !!this.#sentMove || this.#undoTarget >= 0;
+  }
+
+  get canRedo() {
+    return this.#undone.length > 0 && !this.#lane.busy;
   }
 
   get link() {
@@ -93,7 +113,7 @@ export class LocalGame {
   }
 
   start() {
-    this.#undoingTo = null;
+    this.#undoingTo = this.#sentMove = null;
     this.#lane.run((signal) => this.#reply(signal));
   }
 
@@ -102,35 +122,59 @@ export class LocalGame {
   }
 
   /**
-   * Changes who plays, and keeps the position.
+   * Whether play can go on with these players. Nobody may take over the other's stones or result.
+   * @param {Setup} setup
+   */
+  suits({ opponent, you }) {
+    return !this.over && (!this.yourSide || opponent === "none" || you === this.yourSide);
+  }
+
+  /**
+   * Changes who plays, and keeps the position. Of two players, the one to move stays.
    * @param {Setup} setup
    */
   setPlayers({ opponent, depth, you }) {
-    this.setup = { ...this.setup, opponent, depth, you };
+    const staying = this.yourSide || !this.state.ply ? you : SIDES[this.state.ply % 2];
+    this.setup = { ...this.setup, opponent, depth, you: staying };
+    this.#undone = [];
     this.start();
   }
 
-  /** @param {Partial<Cell>} move */
+  /** @param {Move} move */
   play(move) {
     this.#undoingTo = null;
     const request = { position: positionAt(this.rules, this.state), move };
     this.#lane.run(async (signal) => {
       if (this.yourTurn) {
-        const exchange = await this.#server.call("EngineService/ValidateMove", request, signal);
+        const sent = (this.#sentMove = { cell: landingCell(this.state, move) });
+        const exchange = await this.#server
+          .call("EngineService/ValidateMove", request, signal)
+          .finally(() => this.#sentMove === sent && (this.#sentMove = null));
         if (exchange.response.legal) this.#advance(exchange);
-        else this.refusal = exchange.response.message;
+        else this.refusal = capitalized(exchange.response.message);
       }
       await this.#reply(signal);
     });
   }
 
   undo() {
+    // A move that the server has not yet judged is all that there is to take back.
+    if (this.#sentMove) return this.start();
     const ply = (this.#undoingTo = this.#undoTarget);
     const position = positionAt(this.rules, this.state, ply);
     this.#lane.run(async (signal) => {
       const exchange = await this.#server.call("EngineService/GetState", { position }, signal);
-      this.#advance(exchange);
+      this.#undone.push({ state: this.state, exchanges: this.exchanges });
+      this.state = exchange.response.state;
+      this.refusal = "";
+      this.exchanges = this.exchanges.slice(0, ply + 1);
+      this.exchanges[ply] ??= exchange;
     });
+  }
+
+  redo() {
+    Object.assign(this, this.#undone.pop(), { refusal: "" });
+    this.start();
   }
 
   /** @param {AbortSignal} signal */
@@ -139,7 +183,9 @@ export class LocalGame {
     const { opponent, depth } = this.setup;
     const strength =
       opponent === "depth" ? { depth } : { level: `AI_LEVEL_${opponent.toUpperCase()}` };
-    const request = { position: positionAt(this.rules, this.state), ...strength };
+    // The seed is ours, so that the command on show repeats the move.
+    const seed = Math.floor(Math.random() * SEEDS);
+    const request = { position: positionAt(this.rules, this.state), ...strength, seed };
     const [exchange] = await Promise.all([
       this.#server.call("EngineService/BestMove", request, signal),
       pause(SHORTEST_THOUGHT_MS, signal),
@@ -149,12 +195,10 @@ export class LocalGame {
 
   /** @param {Exchange & {response: {state: GameState}}} exchange */
   #advance(exchange) {
-    const undone = exchange.response.state.ply < this.state.ply;
     this.state = exchange.response.state;
     this.refusal = "";
-    const { ply } = this.state;
-    this.exchanges.length = ply + 1;
-    if (!undone || !ply || !this.exchanges[ply]) this.exchanges[ply] = exchange;
+    this.#undone = [];
+    this.exchanges[this.state.ply] = exchange;
     this.#observer.changed();
   }
 }

@@ -46,7 +46,7 @@ export function stoneOf(rules, side) {
 /**
  * Where a stone aimed at `cell` would land, if the server lists that move.
  * @param {GameState} state
- * @param {Cell} cell
+ * @param {Move} cell
  */
 export function landingCell(state, cell) {
   const { gravity } = state.position.rules;

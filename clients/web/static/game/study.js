@@ -11,6 +11,16 @@ import { positionAt } from "./positions.js";
 const HINT_TIME = "2s";
 const REVIEW_TIME = "4s";
 
+/** @typedef {MoveReview & {provisional: boolean}} GradedMove */
+
+/**
+ * When a review runs out of time, only the grades that rest on two proofs will stand.
+ * @param {MoveReview} review
+ */
+function restsOnProofs({ played, best }) {
+  return [played, best].every(({ evaluation }) => /WIN|LOSS/.test(evaluation.proof));
+}
+
 export class Study {
   /** @type {GameState | null} */
   #earlier = null;
@@ -18,10 +28,11 @@ export class Study {
   #wantedPly = null;
   /** @type {Analysis | null} */
   analysis = null;
-  /** @type {MoveReview[] | null} */
+  /** @type {GradedMove[] | null} */
   reviews = null;
   /** The game's moves when last looked at. */
   #moves;
+  #wasOver;
   /** @type {string | null} The moves that lead to the position under analysis. */
   #analysed = null;
   #server;
@@ -42,6 +53,7 @@ export class Study {
     this.#observer = observer;
     this.#game = game;
     this.#moves = game.state.position.moves;
+    this.#wasOver = game.over;
     this.#browsing = new Lane(observer);
     this.#analysing = new Lane(observer);
     this.#reviewing = new Lane(observer);
@@ -61,6 +73,11 @@ export class Study {
     return this.#reviewing.busy;
   }
 
+  /** Hints were due, and their call ended without any. */
+  get hintsFailed() {
+    return this.#analysed !== null && !this.analysis && !this.#analysing.busy;
+  }
+
   /** The page gives no help while a match between people is on. */
   get helpAllowed() {
     const game = this.#game;
@@ -76,6 +93,9 @@ export class Study {
       this.#reviewing.cancel();
       this.#earlier = this.#wantedPly = this.reviews = null;
     }
+    // A result matters more than the earlier position on show.
+    if (game.over && !this.#wasOver) this.show(game.state.ply);
+    this.#wasOver = game.over;
     const open = this.lookingBack || game.yourTurn || game.over;
     const due = this.hintsWanted && this.helpAllowed && open && this.state.legalMoves.length > 0;
     const moves = due ? (this.state.position.moves ?? "") : null;
@@ -101,6 +121,7 @@ export class Study {
   /** @param {number} ply Clamped to the game. */
   show(ply) {
     const { rules, state } = this.#game;
+    this.#game.refusal = "";
     if (ply >= state.ply || state.ply === 0) {
       this.#browsing.cancel();
       this.#earlier = this.#wantedPly = null;
@@ -125,7 +146,11 @@ export class Study {
     const request = { position: positionAt(rules, state), timeLimit: REVIEW_TIME };
     this.#reviewing.run(async (signal) => {
       const { response } = await this.#server.call("EngineService/ReviewGame", request, signal);
-      this.reviews = response.reviews;
+      this.#game.refusal = "";
+      this.reviews = response.reviews.map((review) => ({
+        ...review,
+        provisional: response.stats.timedOut && !restsOnProofs(review),
+      }));
     });
   }
 

@@ -37,22 +37,27 @@ export class Hints {
    * @param {Rules} rules
    * @param {Study} study
    */
-  render(rules, { hintsWanted, helpAllowed, analysis, state }) {
+  render(rules, { hintsWanted, helpAllowed, hintsFailed, analysis, state }) {
     byId("hints-panel").hidden = !hintsWanted || !helpAllowed;
     const over = !state.legalMoves.length;
-    if (!this.#changed(rules, analysis, over)) return;
+    if (!this.#changed(rules, analysis, over, hintsFailed)) return;
     const progress =
       analysis &&
       `depth ${analysis.stats.depth} · ${counted(Number(analysis.stats.nodes), "node")}`;
     setText(byId("hints-progress"), progress ?? "");
-    byId("hints-panel").setAttribute("aria-busy", String(!over && !analysis?.final));
+    byId("hints-panel").setAttribute(
+      "aria-busy",
+      String(!over && !hintsFailed && !analysis?.final),
+    );
     setText(
       byId("hints-note"),
       over
         ? "The game is over. Step back to see hints."
         : analysis
           ? ""
-          : "Waiting for the next position…",
+          : hintsFailed
+            ? "No hints came. Turn them off and on to ask again."
+            : "Waiting for the next position…",
     );
     byId("threats").replaceChildren(
       ...(analysis?.threats ? threatSentences(rules, analysis.threats) : []).map(([label, cells]) =>

@@ -3,9 +3,12 @@
 import { button, byId, changeDetector, setText } from "../dom.js";
 import { fullAddress, linkToInvite } from "../game/link.js";
 import { otherSide } from "../game/positions.js";
+import { levelName } from "../game/words.js";
 import { copyButton } from "./clipboard.js";
 
 /** @import {HostedGame} from "../game/hosted.js" */
+
+const MOST_DRAW_OFFERS = 3;
 
 /** @param {HostedGame} game */
 function situation(game) {
@@ -16,15 +19,18 @@ function situation(game) {
   if (match.inviteCode) {
     const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
     const advice = local
-      ? "This address works only on this computer, so try another window."
+      ? "This address works only on this computer, so try a private window."
       : "Send this link to a friend.";
     return `${advice} The clock starts when the link is opened.`;
   }
   if (match.drawOfferedBy === yourSide) return "You offered a draw.";
   if (match.drawOfferedBy === otherSide(yourSide)) return "Your opponent offers a draw.";
+  if (match.nextMatchId) return "This match had a rematch.";
+  if (game.news) return game.news;
   if (theirs.wantsRematch) return "Your opponent wants a rematch.";
-  if (yours.wantsRematch) return "You asked for a rematch.";
-  if (theirs.standIn) return "Nobody came, so the computer stands in.";
+  if (yours.wantsRematch) return "You asked for a rematch. The request stands for a minute.";
+  if (theirs.standIn)
+    return `Nobody came, so the computer stands in, at the ${levelName(theirs.aiLevel)} level.`;
   return game.playing && match.moveTime
     ? `You have ${parseFloat(match.moveTime)} seconds for each move.`
     : "";
@@ -37,8 +43,11 @@ export class MatchPanel {
   #stageChanged = changeDetector();
   #buttons;
 
-  /** @param {() => void} leave */
-  constructor(leave) {
+  /**
+   * @param {() => void} leave
+   * @param {(id: string) => void} openMatch
+   */
+  constructor(leave, openMatch) {
     const confirming = (/** @type {boolean} */ now, /** @type {string} */ focus) => {
       this.#confirmingResignation = now;
       this.render(this.#game);
@@ -56,6 +65,7 @@ export class MatchPanel {
       confirm: button("confirm-resign", () => this.#game?.resign()),
       playOn: button("play-on", () => confirming(false, "resign")),
       rematch: button("rematch", () => this.#game?.rematch()),
+      next: button("next-match", () => openMatch(this.#game?.match.nextMatchId ?? "")),
       leave: button("leave", leave),
     };
   }
@@ -83,20 +93,27 @@ export class MatchPanel {
     const focused = document.activeElement;
     const enabled = !game.busy;
     const seated = game.playing && !!yourSide && !confirming;
+    const yours = yourSide && game.seat(yourSide);
     const offered = seated && match.drawOfferedBy === otherSide(yourSide);
-    const { withdraw, offer, accept, decline, resign, confirm, playOn, rematch, leave } =
+    const { withdraw, offer, accept, decline, resign, confirm, playOn, rematch, next, leave } =
       this.#buttons;
     withdraw.update({ shown: !!match.inviteCode, enabled });
     offer.update({
       shown: seated && !offered && !game.againstComputer,
-      enabled: enabled && match.drawOfferedBy !== yourSide,
+      enabled:
+        enabled &&
+        !!yours &&
+        match.drawOfferedBy !== yourSide &&
+        yours.drawOffersMade < MOST_DRAW_OFFERS,
     });
     accept.update({ shown: offered, enabled });
     decline.update({ shown: offered, enabled });
     resign.update({ shown: seated && !offered });
     confirm.update({ shown: confirming, enabled });
     playOn.update({ shown: confirming });
-    rematch.update({ shown: !!yourSide && match.status === "MATCH_STATUS_FINISHED", enabled });
+    const finished = match.status === "MATCH_STATUS_FINISHED";
+    rematch.update({ shown: !!yours && finished && !match.nextMatchId, enabled });
+    next.update({ shown: !!match.nextMatchId });
     leave.update({ shown: game.over || !yourSide });
 
     if (this.#stageChanged(match.id, match.status) && yourSide && !game.over) {

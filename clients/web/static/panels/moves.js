@@ -7,22 +7,24 @@ import { SIDES, movesOf, stoneOf } from "../game/positions.js";
 import { GRADES, counted, sideName } from "../game/words.js";
 
 /** @import {Game} from "../game/hosted.js" */
-/** @import {Study} from "../game/study.js" */
+/** @import {GradedMove, Study} from "../game/study.js" */
 
 /**
  * @param {Rules} rules
- * @param {MoveReview[]} reviews
+ * @param {GradedMove[]} reviews
  * @param {Side} side
  */
 function summary(rules, reviews, side) {
+  const own = reviews.filter((review) => review.side === side);
+  const unproven = own.filter((review) => review.provisional).length;
   const count = (/** @type {Grade} */ grade) =>
-    reviews.filter((review) => review.side === side && review.grade === grade).length;
+    own.filter((review) => !review.provisional && review.grade === grade).length;
   const faults = `${counted(count("GRADE_MISTAKE"), "mistake")}, ${counted(count("GRADE_BLUNDER"), "blunder")}`;
   return html(
     "li",
     {},
     html("strong", {}, `${sideName(rules, side)}: `),
-    `${count("GRADE_BEST")} best, ${faults}`,
+    `${count("GRADE_BEST")} best, ${faults}${unproven ? `, ${unproven} unproven` : ""}`,
   );
 }
 
@@ -62,7 +64,9 @@ export class Moves {
           const parts = [
             stoneIcon(rules, stoneOf(rules, side)),
             move,
-            html("span", { class: `grade ${grade.name}` }, grade.mark),
+            review?.provisional
+              ? html("span", { class: "grade provisional" }, `(${grade.mark})`)
+              : html("span", { class: `grade ${grade.name}` }, grade.mark),
           ];
           return html(
             "li",
@@ -81,7 +85,9 @@ export class Moves {
     }
     const { ply } = study.state;
     if (this.#currentChanged(rules, moves, reviews, ply)) this.#markCurrent(ply);
-    setText(byId("moves-note"), study.reviewing ? "Reviewing…" : moves ? "" : "No moves yet.");
+    const unproven = reviews?.some((review) => review.provisional);
+    const note = unproven ? "Time ran out. A longer look may change a grade in brackets." : "";
+    setText(byId("moves-note"), study.reviewing ? "Reviewing…" : moves ? note : "No moves yet.");
     this.#back.update({ enabled: ply > 0 });
     this.#forward.update({ enabled: study.lookingBack });
   }

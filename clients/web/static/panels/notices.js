@@ -1,6 +1,7 @@
 // The server's condition, and what went wrong.
 
 import { button, byId, setText } from "../dom.js";
+import { explain } from "../game/refusals.js";
 
 /** @import {Server} from "../api/server.js" */
 
@@ -42,7 +43,7 @@ export class Notices {
     this.#retryButton.update({ shown: !!retry });
     byId("problem").hidden = false;
     setText(byId("problem-title"), title);
-    setText(byId("problem-text"), error instanceof Error ? error.message : String(error));
+    setText(byId("problem-text"), explain(error));
   }
 
   clear() {

@@ -2,7 +2,10 @@
 
 import { commandFor, formatJson } from "../api/commands.js";
 import { byId, changeDetector, html, setText } from "../dom.js";
+import { positionAt } from "../game/positions.js";
 import { copyButton } from "./clipboard.js";
+
+/** @import {Game} from "../game/hosted.js" */
 
 const HIDDEN_TOKEN = "••••••••";
 
@@ -18,6 +21,19 @@ function highlighted(text) {
     );
 }
 
+/**
+ * The call that makes a move which this page did not ask for: one from a link, or an opponent's.
+ * @param {Partial<Rules>} rules
+ * @param {GameState} state
+ * @returns {{method: Method, request: object}}
+ */
+function replayOf(rules, state) {
+  const { lastMove: move, ply } = state;
+  if (!move) return { method: "EngineService/GetState", request: { position: { rules } } };
+  const request = { position: positionAt(rules, state, ply - 1), move };
+  return { method: "EngineService/ValidateMove", request };
+}
+
 export class RequestPanel {
   #tools = byId("tool", HTMLFormElement);
   #changed = changeDetector();
@@ -30,25 +46,26 @@ export class RequestPanel {
   }
 
   /**
-   * @param {Exchange[]} exchanges By ply, with gaps for the moves that this page did not ask for.
-   * @param {number} ply
+   * @param {Game} game
+   * @param {GameState} state The position on show.
    * @param {boolean} bearer
    */
-  render(exchanges, ply, bearer) {
-    const index = exchanges.findLastIndex((exchange, at) => exchange && at <= ply);
+  render(game, state, bearer) {
+    const exchange = /** @type {Exchange | undefined} */ (game.exchanges[state.ply]);
     const tool = String(new FormData(this.#tools).get("tool"));
-    if (!this.#changed(exchanges[index], tool, bearer)) return;
-    const { method, request, response, milliseconds } = exchanges[index];
+    if (!this.#changed(exchange ?? state, tool, bearer)) return;
+    const { method, request } = exchange ?? replayOf(game.rules, state);
     this.#command = commandFor(tool, method, request, bearer);
     // The seat token is copied, but kept off the screen.
-    const secret = "seatToken" in request && request.seatToken;
+    const secret = "seatToken" in request && String(request.seatToken);
     const shown = secret ? this.#command.replace(secret, HIDDEN_TOKEN) : this.#command;
     byId("command").replaceChildren(...highlighted(shown));
-    byId("response").replaceChildren(...highlighted(formatJson(response, 39)));
+    byId("response-details").hidden = !exchange;
+    byId("response").replaceChildren(...highlighted(formatJson(exchange?.response ?? {}, 39)));
     setText(byId("request-method"), method.split("/")[1]);
-    setText(
-      byId("request-note"),
-      `${index ? `move ${index} · ` : ""}${Math.round(milliseconds)} ms`,
-    );
+    const took = exchange ? `${Math.round(exchange.milliseconds)} ms` : "not sent";
+    setText(byId("request-note"), `${state.ply ? `move ${state.ply} · ` : ""}${took}`);
+    const response = exchange?.response;
+    byId("request-caveat").hidden = !(response && "stats" in response && response.stats.timedOut);
   }
 }

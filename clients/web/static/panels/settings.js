@@ -14,22 +14,37 @@ export class Settings {
   #form = byId("settings", HTMLFormElement);
   /** @type {EventTarget | null} The answer to one change must not overwrite the next, half typed. */
   #typingIn = null;
+  /**
+   * Sizes that are typed in but not in force. On the way from 15 x 15 with five in a row to 4 x 4
+   * with four, the rules may make no game, and what was typed must wait for the rest.
+   * @type {Partial<Rules>}
+   */
+  #draft = {};
 
   /**
    * @param {(setup: Setup) => void} rulesChanged
    * @param {(setup: Setup) => void} playersChanged
+   * @param {(sentence: string) => void} outOfRange
    */
-  constructor(rulesChanged, playersChanged) {
+  constructor(rulesChanged, playersChanged, outOfRange) {
     this.#form.addEventListener("submit", (event) => event.preventDefault());
     this.#form.addEventListener("input", ({ target }) => (this.#typingIn = target));
     this.#form.addEventListener("change", ({ target }) => {
       this.#typingIn = null;
-      if (!(target instanceof HTMLInputElement) || !target.reportValidity()) return;
-      if (target.closest("#players")) {
+      if (!(target instanceof HTMLInputElement)) return;
+      if (!target.validity.valid) {
+        const name = target.labels?.[0].textContent?.trim();
+        outOfRange(`“${name}” takes a whole number from ${target.min} to ${target.max}.`);
+        target.value = target.defaultValue;
+      } else if (target.closest("#players")) {
         this.setup = { ...this.setup, ...this.#players() };
         this.#showPlayers();
         playersChanged(this.setup);
       } else {
+        if (target.type === "number") {
+          target.defaultValue = target.value;
+          this.#draft = { ...this.#draft, [target.name]: target.valueAsNumber };
+        } else if (target.name === "game") this.#draft = {};
         this.setup = { ...this.setup, rules: this.#rulesAfter(target) };
         rulesChanged(this.setup);
       }
@@ -40,8 +55,9 @@ export class Settings {
    * @param {Setup} setup
    * @param {Description} description
    */
-  show(setup, { rules, limits }) {
+  show(setup, { rules, limits }, { keepDraft = false } = {}) {
     this.setup = setup;
+    if (!keepDraft) this.#draft = {};
     for (const name of /** @type {const} */ (["game", "topology", "goal"])) {
       this.#field(name).value = rules[name];
     }
@@ -50,7 +66,9 @@ export class Settings {
       const field = this.#field(name);
       field.min = String(line ? limits.minLineLength : limits.minSide);
       field.max = String(line ? limits.maxLineLength : limits.maxSide);
-      if (field !== this.#typingIn) field.value = String(rules[name]);
+      const value = this.#draft[name] ?? rules[name];
+      field.ariaInvalid = String(value !== rules[name]);
+      this.#showNumber(field, value);
     }
     for (const name of FLAGS) this.#field(name).checked = rules[name];
     this.#showPlayers();
@@ -61,10 +79,19 @@ export class Settings {
     const computer = opponent !== "none";
     this.#field("against").value = computer ? "computer" : "none";
     if (computer) this.#field("level").value = opponent;
-    this.#field("depth").value = String(depth);
+    this.#showNumber(this.#field("depth"), depth);
     this.#field("you").value = you ?? "SIDE_FIRST";
     byId("computer-settings").hidden = !computer;
     byId("depth-row").hidden = opponent !== "depth";
+  }
+
+  /**
+   * @param {HTMLInputElement} field
+   * @param {number} value Also what the field goes back to after a bad entry.
+   */
+  #showNumber(field, value) {
+    field.defaultValue = String(value);
+    if (field !== this.#typingIn) field.value = String(value);
   }
 
   #players() {
@@ -80,14 +107,11 @@ export class Settings {
    * @param {HTMLInputElement} input
    * @returns {Partial<Rules>}
    */
-  #rulesAfter({ name, type, value, checked, valueAsNumber }) {
+  #rulesAfter({ name, type, value, checked }) {
     const { rules } = this.setup;
     // Another game brings its own size and line.
     if (name === "game") return { game: value, topology: rules.topology, goal: rules.goal };
-    return {
-      ...rules,
-      [name]: type === "checkbox" ? checked : type === "number" ? valueAsNumber : value,
-    };
+    return { ...rules, [name]: type === "checkbox" ? checked : value, ...this.#draft };
   }
 
   /**

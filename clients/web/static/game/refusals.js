@@ -1,0 +1,37 @@
+// The server's refusals, in the page's words. Its own messages name fields that a player never saw.
+
+import { RpcError } from "../api/errors.js";
+import { capitalized } from "./words.js";
+
+const NO_INVITE = "No match has this invite. Check that the link was copied whole.";
+const NO_MATCH = "There is no such match. Old matches are deleted after a time.";
+
+/** @type {Record<string, string>} By the error's reason. */
+const SENTENCES = {
+  BAD_INVITE_CODE: NO_INVITE,
+  INVITE_NOT_FOUND: NO_INVITE,
+  INVITE_EXPIRED: "This invite has expired or was withdrawn. Ask for a new one.",
+  INVITE_USED: "Someone has used this invite. Ask for a new one.",
+  MATCH_NOT_FOUND: NO_MATCH,
+  MATCHES_DISABLED: "This server hosts no matches. It needs --store for that.",
+  STALE_POSITION: "The game has moved on. Look at the board, and try again.",
+  WRONG_SEAT_TOKEN: "This browser holds no seat in that match.",
+  ID_TOKEN_REQUIRED: "This match is rated, so it needs sign-in.",
+};
+
+/** @type {[RegExp, string][]} For the other messages, which hold details worth keeping. */
+const REWORDINGS = [
+  [/^[a-z_.]+(, [a-z_.]+)*: /, ""],
+  [/^width is/, "the number of columns is"],
+  [/^height is/, "the number of rows is"],
+  [/^line_length is/, "the length of a line is"],
+  [/shorten line_length/, "shorten the line"],
+  [/ If the letters skip I, as on a Go board, set skip_i\.$/, ""],
+];
+
+/** @param {unknown} error */
+export function explain(error) {
+  if (!(error instanceof RpcError)) return error instanceof Error ? error.message : String(error);
+  const reworded = REWORDINGS.reduce((text, [from, to]) => text.replace(from, to), error.message);
+  return SENTENCES[error.reason] ?? capitalized(reworded);
+}

@@ -1,0 +1,58 @@
+"""Phones and tablets, where nothing may move under a finger."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.playground import PHONE, SIDEWAYS, TABLET, middle
+
+pytestmark = pytest.mark.external
+
+DEVICES = pytest.mark.parametrize(
+    "device", [PHONE, SIDEWAYS, TABLET], ids=["upright", "sideways", "tablet"]
+)
+
+
+def test_a_tap_on_a_small_board_plays(visit):
+    you = visit("opponent=none", reduced_motion="no-preference", **PHONE)
+    you.settle()
+    you.cell("4").tap()
+    you.expect_moves("4")
+    expect(you.page).to_have_url(re.compile("moves=4$"))
+
+
+@DEVICES
+def test_on_a_large_board_one_tap_aims_and_a_second_on_the_same_spot_plays(visit, device):
+    you = visit("game=gomoku&width=19&height=19&topology=torus&opponent=none", **device)
+    you.settle()
+    spot = middle(you.cell("d7"))
+    you.page.touchscreen.tap(*spot)
+    expect(you.button("Play d7")).to_be_in_viewport(ratio=1)
+    expect(you.page.locator("#board")).to_be_in_viewport(ratio=1)
+    assert middle(you.cell("d7")) == spot
+    you.page.touchscreen.tap(*spot)
+    you.expect_moves("d7")
+
+    you.cell("j10").tap()
+    you.button("Right").tap()
+    you.button("Play k10").tap()
+    you.expect_moves("d7 k10")
+    assert you.page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
+
+
+@DEVICES
+def test_no_message_moves_the_board(visit, device):
+    you = visit("opponent=none&moves=444444", **device)
+    you.settle()
+    board = you.page.locator("#board")
+    box = board.bounding_box()
+    long = {"legal": False, "message": "no " * 80}
+    you.page.route("**/ValidateMove", lambda call: call.fulfill(json=long), times=1)
+    you.page.touchscreen.tap(*middle(you.cell("4")))
+    expect(you.detail).to_contain_text("No no")
+    assert board.bounding_box() == box
+    you.page.route("**/ValidateMove", lambda call: call.abort())
+    you.page.touchscreen.tap(*middle(you.cell("3")))
+    expect(you.trouble).to_contain_text("The server is away")
+    assert board.bounding_box() == box
