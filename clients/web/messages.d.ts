@@ -142,6 +142,7 @@ interface Match {
   nextMatchId: string;
 }
 
+type Strength = { level?: string; depth?: number; seed?: number; timeLimit?: string };
 type SeatRequest = { seatToken: string; requestId: string };
 type MatchChange = SeatRequest & { matchId: string };
 type BasedOn = { ply: number; undoCount: number };
@@ -158,8 +159,12 @@ interface Methods {
     { legal: boolean; message: string; state: GameState },
   ];
   "EngineService/BestMove": [
-    { position: Position; level?: string; depth?: number; seed: number },
-    { state: GameState; stats: SearchStats },
+    Strength & { position: Position },
+    Candidate & { state: GameState; stats: SearchStats },
+  ];
+  "EngineService/GetPuzzle": [
+    { rules: Partial<Rules>; winIn: number; seed: number; timeLimit: string },
+    { state: GameState; solution: Cell[] },
   ];
   "EngineService/Analyze": [{ position: Position; timeLimit: string }, Analysis];
   "EngineService/ReviewGame": [

@@ -8,6 +8,7 @@ from inarow_core.book_builder import BookProgress, build_book
 from inarow_core.books.book_file import BookError
 from inarow_core.engine import Engine
 from inarow_core.players.levels import Level
+from inarow_core.puzzles import NoPuzzleError, Puzzle, find_puzzle
 from inarow_core.referee import (
     Cell,
     GameKind,
@@ -63,9 +64,11 @@ __all__ = [
     "Level",
     "Line",
     "MoveReview",
+    "NoPuzzleError",
     "Outcome",
     "Position",
     "Proof",
+    "Puzzle",
     "Review",
     "Rules",
     "SearchStats",
@@ -78,6 +81,7 @@ __all__ = [
     "Topology",
     "Verdict",
     "build_book",
+    "find_puzzle",
     "find_threats",
     "judge_games",
 ]

@@ -42,8 +42,8 @@ class Engine:
         books: bool = True,
         book_paths: Sequence[str | PathLike[str]] = (),
     ) -> None:
-        total = _within("hash_mb", hash_mb, 1, MAX_HASH_MB) << 20
-        _within("concurrency", concurrency, 1, MAX_CONCURRENCY)
+        total = within("hash_mb", hash_mb, 1, MAX_HASH_MB) << 20
+        within("concurrency", concurrency, 1, MAX_CONCURRENCY)
         table_bytes = min(_LARGEST_DEPTH_TABLE, total // 8 // concurrency)
         book_set = BookSet.open(book_paths) if books else BookSet()
         self._solver = Solver(total - concurrency * table_bytes, book_set)
@@ -68,7 +68,7 @@ class Engine:
             raise InputError("give a depth or a level, not both.", "level", "CONFLICTING_FIELDS")
         depth = _checked_depth(position, depth)
         level = Level.PERFECT if level is None else Level(level)
-        seed = getrandbits(32) if seed is None else _within("seed", seed, 0, 2**32 - 1)
+        seed = getrandbits(32) if seed is None else within("seed", seed, 0, 2**32 - 1)
         control = Control(time_limit, stop)
         with self._players.lend(position.rules, control) as player:
             if depth is not None:
@@ -114,7 +114,7 @@ class Engine:
     ) -> Solution:
         """The exact score, or with `weak` only who wins. A finished game is scored too."""
         if threads != 1:
-            _within("threads", threads, 1, MAX_CONCURRENCY)
+            within("threads", threads, 1, MAX_CONCURRENCY)
         return self._solver.solve(position, weak, threads, time_limit, stop)
 
     def _analyze(
@@ -145,7 +145,7 @@ def _checked_depth(position: Position, depth: int | None) -> int | None:
     return depth and min(depth, position.rules.cell_count - position.ply)
 
 
-def _within(name: str, value: int, lowest: int, highest: int) -> int:
+def within(name: str, value: int, lowest: int, highest: int) -> int:
     if not lowest <= index(value) <= highest:
         message = f"{name} is {show_number(value)}; use {lowest} to {highest}."
         raise InputError(message, name, "OUT_OF_RANGE")

@@ -2029,6 +2029,138 @@ func (x *ReviewGameResponse) GetStats() *SearchStats {
 	return nil
 }
 
+// The request of GetPuzzle.
+type GetPuzzleRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unset means Connect Four on a flat board.
+	Rules *Rules `protobuf:"bytes,1,opt,name=rules,proto3" json:"rules,omitempty"`
+	// The solver's own moves, from 2 to 7. Required.
+	WinIn int32 `protobuf:"varint,2,opt,name=win_in,json=winIn,proto3" json:"win_in,omitempty"`
+	// One seed gives one puzzle on this version, so a date such as 20270131 makes a daily one.
+	// Without it they vary.
+	Seed *uint32 `protobuf:"varint,3,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
+	// More than 0; 1 s if unset; clamped to Limits.max_time_limit. It includes the wait in the queue,
+	// and decides only whether the puzzle is found, never which.
+	TimeLimit     *durationpb.Duration `protobuf:"bytes,4,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPuzzleRequest) Reset() {
+	*x = GetPuzzleRequest{}
+	mi := &file_inarow_v1_engine_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPuzzleRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPuzzleRequest) ProtoMessage() {}
+
+func (x *GetPuzzleRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_inarow_v1_engine_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPuzzleRequest.ProtoReflect.Descriptor instead.
+func (*GetPuzzleRequest) Descriptor() ([]byte, []int) {
+	return file_inarow_v1_engine_proto_rawDescGZIP(), []int{25}
+}
+
+func (x *GetPuzzleRequest) GetRules() *Rules {
+	if x != nil {
+		return x.Rules
+	}
+	return nil
+}
+
+func (x *GetPuzzleRequest) GetWinIn() int32 {
+	if x != nil {
+		return x.WinIn
+	}
+	return 0
+}
+
+func (x *GetPuzzleRequest) GetSeed() uint32 {
+	if x != nil && x.Seed != nil {
+		return *x.Seed
+	}
+	return 0
+}
+
+func (x *GetPuzzleRequest) GetTimeLimit() *durationpb.Duration {
+	if x != nil {
+		return x.TimeLimit
+	}
+	return nil
+}
+
+// The response of GetPuzzle.
+type GetPuzzleResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// With the moves that led to it. The side to move has exactly one move that wins within win_in,
+	// and none that wins sooner.
+	State *GameState `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
+	// Both sides' moves to the end of the game, with the longest defence. After the first, other moves
+	// may do as well.
+	Solution      []*Cell `protobuf:"bytes,2,rep,name=solution,proto3" json:"solution,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPuzzleResponse) Reset() {
+	*x = GetPuzzleResponse{}
+	mi := &file_inarow_v1_engine_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPuzzleResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPuzzleResponse) ProtoMessage() {}
+
+func (x *GetPuzzleResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_inarow_v1_engine_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPuzzleResponse.ProtoReflect.Descriptor instead.
+func (*GetPuzzleResponse) Descriptor() ([]byte, []int) {
+	return file_inarow_v1_engine_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *GetPuzzleResponse) GetState() *GameState {
+	if x != nil {
+		return x.State
+	}
+	return nil
+}
+
+func (x *GetPuzzleResponse) GetSolution() []*Cell {
+	if x != nil {
+		return x.Solution
+	}
+	return nil
+}
+
 var File_inarow_v1_engine_proto protoreflect.FileDescriptor
 
 const file_inarow_v1_engine_proto_rawDesc = "" +
@@ -2171,7 +2303,17 @@ const file_inarow_v1_engine_proto_rawDesc = "" +
 	"\x05grade\x18\x05 \x01(\x0e2\x10.inarow.v1.GradeR\x05grade\"s\n" +
 	"\x12ReviewGameResponse\x12/\n" +
 	"\areviews\x18\x01 \x03(\v2\x15.inarow.v1.MoveReviewR\areviews\x12,\n" +
-	"\x05stats\x18\x02 \x01(\v2\x16.inarow.v1.SearchStatsR\x05stats*[\n" +
+	"\x05stats\x18\x02 \x01(\v2\x16.inarow.v1.SearchStatsR\x05stats\"\xad\x01\n" +
+	"\x10GetPuzzleRequest\x12&\n" +
+	"\x05rules\x18\x01 \x01(\v2\x10.inarow.v1.RulesR\x05rules\x12\x15\n" +
+	"\x06win_in\x18\x02 \x01(\x05R\x05winIn\x12\x17\n" +
+	"\x04seed\x18\x03 \x01(\rH\x00R\x04seed\x88\x01\x01\x128\n" +
+	"\n" +
+	"time_limit\x18\x04 \x01(\v2\x19.google.protobuf.DurationR\ttimeLimitB\a\n" +
+	"\x05_seed\"l\n" +
+	"\x11GetPuzzleResponse\x12*\n" +
+	"\x05state\x18\x01 \x01(\v2\x14.inarow.v1.GameStateR\x05state\x12+\n" +
+	"\bsolution\x18\x02 \x03(\v2\x0f.inarow.v1.CellR\bsolution*[\n" +
 	"\x06Gluing\x12\x16\n" +
 	"\x12GLUING_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vGLUING_WALL\x10\x01\x12\x13\n" +
@@ -2199,7 +2341,7 @@ const file_inarow_v1_engine_proto_rawDesc = "" +
 	"\n" +
 	"GRADE_GOOD\x10\x02\x12\x11\n" +
 	"\rGRADE_MISTAKE\x10\x03\x12\x11\n" +
-	"\rGRADE_BLUNDER\x10\x042\xe0\x04\n" +
+	"\rGRADE_BLUNDER\x10\x042\xa8\x05\n" +
 	"\rEngineService\x12R\n" +
 	"\rDescribeRules\x12\x1f.inarow.v1.DescribeRulesRequest\x1a .inarow.v1.DescribeRulesResponse\x12C\n" +
 	"\bGetState\x12\x1a.inarow.v1.GetStateRequest\x1a\x1b.inarow.v1.GetStateResponse\x12O\n" +
@@ -2210,7 +2352,8 @@ const file_inarow_v1_engine_proto_rawDesc = "" +
 	"\aAnalyze\x12\x19.inarow.v1.AnalyzeRequest\x1a\x1a.inarow.v1.AnalyzeResponse0\x01\x12F\n" +
 	"\tRankMoves\x12\x1b.inarow.v1.RankMovesRequest\x1a\x1c.inarow.v1.RankMovesResponse\x12I\n" +
 	"\n" +
-	"ReviewGame\x12\x1c.inarow.v1.ReviewGameRequest\x1a\x1d.inarow.v1.ReviewGameResponseBi\n" +
+	"ReviewGame\x12\x1c.inarow.v1.ReviewGameRequest\x1a\x1d.inarow.v1.ReviewGameResponse\x12F\n" +
+	"\tGetPuzzle\x12\x1b.inarow.v1.GetPuzzleRequest\x1a\x1c.inarow.v1.GetPuzzleResponseBi\n" +
 	"\fio.inarow.v1B\vEngineProtoP\x01Z5github.com/inarow/inarow/clients/go/inarowv1;inarowv1\xaa\x02\tInarow.V1\xba\x02\x06Inarowb\x06proto3"
 
 var (
@@ -2226,7 +2369,7 @@ func file_inarow_v1_engine_proto_rawDescGZIP() []byte {
 }
 
 var file_inarow_v1_engine_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_inarow_v1_engine_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
+var file_inarow_v1_engine_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
 var file_inarow_v1_engine_proto_goTypes = []any{
 	(Gluing)(0),                   // 0: inarow.v1.Gluing
 	(AiLevel)(0),                  // 1: inarow.v1.AiLevel
@@ -2257,95 +2400,103 @@ var file_inarow_v1_engine_proto_goTypes = []any{
 	(*ReviewGameRequest)(nil),     // 26: inarow.v1.ReviewGameRequest
 	(*MoveReview)(nil),            // 27: inarow.v1.MoveReview
 	(*ReviewGameResponse)(nil),    // 28: inarow.v1.ReviewGameResponse
-	(*Cell)(nil),                  // 29: inarow.v1.Cell
-	(Side)(0),                     // 30: inarow.v1.Side
-	(*durationpb.Duration)(nil),   // 31: google.protobuf.Duration
-	(*Rules)(nil),                 // 32: inarow.v1.Rules
-	(*Position)(nil),              // 33: inarow.v1.Position
-	(*GameState)(nil),             // 34: inarow.v1.GameState
-	(IllegalReason)(0),            // 35: inarow.v1.IllegalReason
-	(Outcome)(0),                  // 36: inarow.v1.Outcome
+	(*GetPuzzleRequest)(nil),      // 29: inarow.v1.GetPuzzleRequest
+	(*GetPuzzleResponse)(nil),     // 30: inarow.v1.GetPuzzleResponse
+	(*Cell)(nil),                  // 31: inarow.v1.Cell
+	(Side)(0),                     // 32: inarow.v1.Side
+	(*durationpb.Duration)(nil),   // 33: google.protobuf.Duration
+	(*Rules)(nil),                 // 34: inarow.v1.Rules
+	(*Position)(nil),              // 35: inarow.v1.Position
+	(*GameState)(nil),             // 36: inarow.v1.GameState
+	(IllegalReason)(0),            // 37: inarow.v1.IllegalReason
+	(Outcome)(0),                  // 38: inarow.v1.Outcome
 }
 var file_inarow_v1_engine_proto_depIdxs = []int32{
 	2,  // 0: inarow.v1.Evaluation.proof:type_name -> inarow.v1.Proof
-	29, // 1: inarow.v1.Candidate.move:type_name -> inarow.v1.Cell
+	31, // 1: inarow.v1.Candidate.move:type_name -> inarow.v1.Cell
 	4,  // 2: inarow.v1.Candidate.evaluation:type_name -> inarow.v1.Evaluation
-	29, // 3: inarow.v1.Candidate.variation:type_name -> inarow.v1.Cell
-	29, // 4: inarow.v1.Threat.cell:type_name -> inarow.v1.Cell
-	30, // 5: inarow.v1.Threat.side:type_name -> inarow.v1.Side
+	31, // 3: inarow.v1.Candidate.variation:type_name -> inarow.v1.Cell
+	31, // 4: inarow.v1.Threat.cell:type_name -> inarow.v1.Cell
+	32, // 5: inarow.v1.Threat.side:type_name -> inarow.v1.Side
 	6,  // 6: inarow.v1.Threats.wins:type_name -> inarow.v1.Threat
 	6,  // 7: inarow.v1.Threats.blocks:type_name -> inarow.v1.Threat
 	6,  // 8: inarow.v1.Threats.floating:type_name -> inarow.v1.Threat
-	29, // 9: inarow.v1.Threats.double_threats:type_name -> inarow.v1.Cell
-	29, // 10: inarow.v1.Threats.avoid:type_name -> inarow.v1.Cell
-	31, // 11: inarow.v1.SearchStats.elapsed:type_name -> google.protobuf.Duration
-	31, // 12: inarow.v1.SearchStats.queued:type_name -> google.protobuf.Duration
-	31, // 13: inarow.v1.Limits.default_time_limit:type_name -> google.protobuf.Duration
-	31, // 14: inarow.v1.Limits.max_time_limit:type_name -> google.protobuf.Duration
-	32, // 15: inarow.v1.DescribeRulesRequest.rules:type_name -> inarow.v1.Rules
-	32, // 16: inarow.v1.DescribeRulesResponse.rules:type_name -> inarow.v1.Rules
+	31, // 9: inarow.v1.Threats.double_threats:type_name -> inarow.v1.Cell
+	31, // 10: inarow.v1.Threats.avoid:type_name -> inarow.v1.Cell
+	33, // 11: inarow.v1.SearchStats.elapsed:type_name -> google.protobuf.Duration
+	33, // 12: inarow.v1.SearchStats.queued:type_name -> google.protobuf.Duration
+	33, // 13: inarow.v1.Limits.default_time_limit:type_name -> google.protobuf.Duration
+	33, // 14: inarow.v1.Limits.max_time_limit:type_name -> google.protobuf.Duration
+	34, // 15: inarow.v1.DescribeRulesRequest.rules:type_name -> inarow.v1.Rules
+	34, // 16: inarow.v1.DescribeRulesResponse.rules:type_name -> inarow.v1.Rules
 	0,  // 17: inarow.v1.DescribeRulesResponse.left_right:type_name -> inarow.v1.Gluing
 	0,  // 18: inarow.v1.DescribeRulesResponse.top_bottom:type_name -> inarow.v1.Gluing
 	9,  // 19: inarow.v1.DescribeRulesResponse.limits:type_name -> inarow.v1.Limits
-	33, // 20: inarow.v1.GetStateRequest.position:type_name -> inarow.v1.Position
-	34, // 21: inarow.v1.GetStateResponse.state:type_name -> inarow.v1.GameState
-	33, // 22: inarow.v1.ValidateMoveRequest.position:type_name -> inarow.v1.Position
-	29, // 23: inarow.v1.ValidateMoveRequest.move:type_name -> inarow.v1.Cell
-	30, // 24: inarow.v1.ValidateMoveRequest.side:type_name -> inarow.v1.Side
-	35, // 25: inarow.v1.ValidateMoveResponse.reason:type_name -> inarow.v1.IllegalReason
-	34, // 26: inarow.v1.ValidateMoveResponse.state:type_name -> inarow.v1.GameState
-	32, // 27: inarow.v1.JudgeGamesRequest.rules:type_name -> inarow.v1.Rules
-	35, // 28: inarow.v1.GameError.reason:type_name -> inarow.v1.IllegalReason
-	36, // 29: inarow.v1.Verdict.outcome:type_name -> inarow.v1.Outcome
+	35, // 20: inarow.v1.GetStateRequest.position:type_name -> inarow.v1.Position
+	36, // 21: inarow.v1.GetStateResponse.state:type_name -> inarow.v1.GameState
+	35, // 22: inarow.v1.ValidateMoveRequest.position:type_name -> inarow.v1.Position
+	31, // 23: inarow.v1.ValidateMoveRequest.move:type_name -> inarow.v1.Cell
+	32, // 24: inarow.v1.ValidateMoveRequest.side:type_name -> inarow.v1.Side
+	37, // 25: inarow.v1.ValidateMoveResponse.reason:type_name -> inarow.v1.IllegalReason
+	36, // 26: inarow.v1.ValidateMoveResponse.state:type_name -> inarow.v1.GameState
+	34, // 27: inarow.v1.JudgeGamesRequest.rules:type_name -> inarow.v1.Rules
+	37, // 28: inarow.v1.GameError.reason:type_name -> inarow.v1.IllegalReason
+	38, // 29: inarow.v1.Verdict.outcome:type_name -> inarow.v1.Outcome
 	17, // 30: inarow.v1.Verdict.error:type_name -> inarow.v1.GameError
 	18, // 31: inarow.v1.JudgeGamesResponse.verdicts:type_name -> inarow.v1.Verdict
-	33, // 32: inarow.v1.BestMoveRequest.position:type_name -> inarow.v1.Position
+	35, // 32: inarow.v1.BestMoveRequest.position:type_name -> inarow.v1.Position
 	1,  // 33: inarow.v1.BestMoveRequest.level:type_name -> inarow.v1.AiLevel
-	31, // 34: inarow.v1.BestMoveRequest.time_limit:type_name -> google.protobuf.Duration
-	29, // 35: inarow.v1.BestMoveResponse.move:type_name -> inarow.v1.Cell
+	33, // 34: inarow.v1.BestMoveRequest.time_limit:type_name -> google.protobuf.Duration
+	31, // 35: inarow.v1.BestMoveResponse.move:type_name -> inarow.v1.Cell
 	4,  // 36: inarow.v1.BestMoveResponse.evaluation:type_name -> inarow.v1.Evaluation
-	29, // 37: inarow.v1.BestMoveResponse.variation:type_name -> inarow.v1.Cell
-	34, // 38: inarow.v1.BestMoveResponse.state:type_name -> inarow.v1.GameState
+	31, // 37: inarow.v1.BestMoveResponse.variation:type_name -> inarow.v1.Cell
+	36, // 38: inarow.v1.BestMoveResponse.state:type_name -> inarow.v1.GameState
 	8,  // 39: inarow.v1.BestMoveResponse.stats:type_name -> inarow.v1.SearchStats
-	33, // 40: inarow.v1.AnalyzeRequest.position:type_name -> inarow.v1.Position
-	31, // 41: inarow.v1.AnalyzeRequest.time_limit:type_name -> google.protobuf.Duration
+	35, // 40: inarow.v1.AnalyzeRequest.position:type_name -> inarow.v1.Position
+	33, // 41: inarow.v1.AnalyzeRequest.time_limit:type_name -> google.protobuf.Duration
 	5,  // 42: inarow.v1.AnalyzeResponse.candidates:type_name -> inarow.v1.Candidate
 	7,  // 43: inarow.v1.AnalyzeResponse.threats:type_name -> inarow.v1.Threats
 	8,  // 44: inarow.v1.AnalyzeResponse.stats:type_name -> inarow.v1.SearchStats
-	33, // 45: inarow.v1.RankMovesRequest.position:type_name -> inarow.v1.Position
-	31, // 46: inarow.v1.RankMovesRequest.time_limit:type_name -> google.protobuf.Duration
+	35, // 45: inarow.v1.RankMovesRequest.position:type_name -> inarow.v1.Position
+	33, // 46: inarow.v1.RankMovesRequest.time_limit:type_name -> google.protobuf.Duration
 	5,  // 47: inarow.v1.RankMovesResponse.candidates:type_name -> inarow.v1.Candidate
 	7,  // 48: inarow.v1.RankMovesResponse.threats:type_name -> inarow.v1.Threats
 	8,  // 49: inarow.v1.RankMovesResponse.stats:type_name -> inarow.v1.SearchStats
-	33, // 50: inarow.v1.ReviewGameRequest.position:type_name -> inarow.v1.Position
-	31, // 51: inarow.v1.ReviewGameRequest.time_limit:type_name -> google.protobuf.Duration
-	30, // 52: inarow.v1.MoveReview.side:type_name -> inarow.v1.Side
+	35, // 50: inarow.v1.ReviewGameRequest.position:type_name -> inarow.v1.Position
+	33, // 51: inarow.v1.ReviewGameRequest.time_limit:type_name -> google.protobuf.Duration
+	32, // 52: inarow.v1.MoveReview.side:type_name -> inarow.v1.Side
 	5,  // 53: inarow.v1.MoveReview.played:type_name -> inarow.v1.Candidate
 	5,  // 54: inarow.v1.MoveReview.best:type_name -> inarow.v1.Candidate
 	3,  // 55: inarow.v1.MoveReview.grade:type_name -> inarow.v1.Grade
 	27, // 56: inarow.v1.ReviewGameResponse.reviews:type_name -> inarow.v1.MoveReview
 	8,  // 57: inarow.v1.ReviewGameResponse.stats:type_name -> inarow.v1.SearchStats
-	10, // 58: inarow.v1.EngineService.DescribeRules:input_type -> inarow.v1.DescribeRulesRequest
-	12, // 59: inarow.v1.EngineService.GetState:input_type -> inarow.v1.GetStateRequest
-	14, // 60: inarow.v1.EngineService.ValidateMove:input_type -> inarow.v1.ValidateMoveRequest
-	16, // 61: inarow.v1.EngineService.JudgeGames:input_type -> inarow.v1.JudgeGamesRequest
-	20, // 62: inarow.v1.EngineService.BestMove:input_type -> inarow.v1.BestMoveRequest
-	22, // 63: inarow.v1.EngineService.Analyze:input_type -> inarow.v1.AnalyzeRequest
-	24, // 64: inarow.v1.EngineService.RankMoves:input_type -> inarow.v1.RankMovesRequest
-	26, // 65: inarow.v1.EngineService.ReviewGame:input_type -> inarow.v1.ReviewGameRequest
-	11, // 66: inarow.v1.EngineService.DescribeRules:output_type -> inarow.v1.DescribeRulesResponse
-	13, // 67: inarow.v1.EngineService.GetState:output_type -> inarow.v1.GetStateResponse
-	15, // 68: inarow.v1.EngineService.ValidateMove:output_type -> inarow.v1.ValidateMoveResponse
-	19, // 69: inarow.v1.EngineService.JudgeGames:output_type -> inarow.v1.JudgeGamesResponse
-	21, // 70: inarow.v1.EngineService.BestMove:output_type -> inarow.v1.BestMoveResponse
-	23, // 71: inarow.v1.EngineService.Analyze:output_type -> inarow.v1.AnalyzeResponse
-	25, // 72: inarow.v1.EngineService.RankMoves:output_type -> inarow.v1.RankMovesResponse
-	28, // 73: inarow.v1.EngineService.ReviewGame:output_type -> inarow.v1.ReviewGameResponse
-	66, // [66:74] is the sub-list for method output_type
-	58, // [58:66] is the sub-list for method input_type
-	58, // [58:58] is the sub-list for extension type_name
-	58, // [58:58] is the sub-list for extension extendee
-	0,  // [0:58] is the sub-list for field type_name
+	34, // 58: inarow.v1.GetPuzzleRequest.rules:type_name -> inarow.v1.Rules
+	33, // 59: inarow.v1.GetPuzzleRequest.time_limit:type_name -> google.protobuf.Duration
+	36, // 60: inarow.v1.GetPuzzleResponse.state:type_name -> inarow.v1.GameState
+	31, // 61: inarow.v1.GetPuzzleResponse.solution:type_name -> inarow.v1.Cell
+	10, // 62: inarow.v1.EngineService.DescribeRules:input_type -> inarow.v1.DescribeRulesRequest
+	12, // 63: inarow.v1.EngineService.GetState:input_type -> inarow.v1.GetStateRequest
+	14, // 64: inarow.v1.EngineService.ValidateMove:input_type -> inarow.v1.ValidateMoveRequest
+	16, // 65: inarow.v1.EngineService.JudgeGames:input_type -> inarow.v1.JudgeGamesRequest
+	20, // 66: inarow.v1.EngineService.BestMove:input_type -> inarow.v1.BestMoveRequest
+	22, // 67: inarow.v1.EngineService.Analyze:input_type -> inarow.v1.AnalyzeRequest
+	24, // 68: inarow.v1.EngineService.RankMoves:input_type -> inarow.v1.RankMovesRequest
+	26, // 69: inarow.v1.EngineService.ReviewGame:input_type -> inarow.v1.ReviewGameRequest
+	29, // 70: inarow.v1.EngineService.GetPuzzle:input_type -> inarow.v1.GetPuzzleRequest
+	11, // 71: inarow.v1.EngineService.DescribeRules:output_type -> inarow.v1.DescribeRulesResponse
+	13, // 72: inarow.v1.EngineService.GetState:output_type -> inarow.v1.GetStateResponse
+	15, // 73: inarow.v1.EngineService.ValidateMove:output_type -> inarow.v1.ValidateMoveResponse
+	19, // 74: inarow.v1.EngineService.JudgeGames:output_type -> inarow.v1.JudgeGamesResponse
+	21, // 75: inarow.v1.EngineService.BestMove:output_type -> inarow.v1.BestMoveResponse
+	23, // 76: inarow.v1.EngineService.Analyze:output_type -> inarow.v1.AnalyzeResponse
+	25, // 77: inarow.v1.EngineService.RankMoves:output_type -> inarow.v1.RankMovesResponse
+	28, // 78: inarow.v1.EngineService.ReviewGame:output_type -> inarow.v1.ReviewGameResponse
+	30, // 79: inarow.v1.EngineService.GetPuzzle:output_type -> inarow.v1.GetPuzzleResponse
+	71, // [71:80] is the sub-list for method output_type
+	62, // [62:71] is the sub-list for method input_type
+	62, // [62:62] is the sub-list for extension type_name
+	62, // [62:62] is the sub-list for extension extendee
+	0,  // [0:62] is the sub-list for field type_name
 }
 
 func init() { file_inarow_v1_engine_proto_init() }
@@ -2361,13 +2512,14 @@ func file_inarow_v1_engine_proto_init() {
 	}
 	file_inarow_v1_engine_proto_msgTypes[18].OneofWrappers = []any{}
 	file_inarow_v1_engine_proto_msgTypes[20].OneofWrappers = []any{}
+	file_inarow_v1_engine_proto_msgTypes[25].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_inarow_v1_engine_proto_rawDesc), len(file_inarow_v1_engine_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   25,
+			NumMessages:   27,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

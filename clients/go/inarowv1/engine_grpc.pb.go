@@ -29,6 +29,7 @@ const (
 	EngineService_Analyze_FullMethodName       = "/inarow.v1.EngineService/Analyze"
 	EngineService_RankMoves_FullMethodName     = "/inarow.v1.EngineService/RankMoves"
 	EngineService_ReviewGame_FullMethodName    = "/inarow.v1.EngineService/ReviewGame"
+	EngineService_GetPuzzle_FullMethodName     = "/inarow.v1.EngineService/GetPuzzle"
 )
 
 // EngineServiceClient is the client API for EngineService service.
@@ -61,6 +62,11 @@ type EngineServiceClient interface {
 	// Grades each move of a game. INVALID_ARGUMENT if the position is a board or a grid, which has no
 	// moves; RESOURCE_EXHAUSTED if the search queue is full.
 	ReviewGame(ctx context.Context, in *ReviewGameRequest, opts ...grpc.CallOption) (*ReviewGameResponse, error)
+	// Finds a position from plausible play in which exactly one move forces a quick win.
+	// FAILED_PRECONDITION if the rules have none (NO_PUZZLE), or none is found within the time limit
+	// (PUZZLE_TIMED_OUT); RESOURCE_EXHAUSTED, with a google.rpc.RetryInfo, if the search queue is full
+	// or has taken most of the time.
+	GetPuzzle(ctx context.Context, in *GetPuzzleRequest, opts ...grpc.CallOption) (*GetPuzzleResponse, error)
 }
 
 type engineServiceClient struct {
@@ -160,6 +166,16 @@ func (c *engineServiceClient) ReviewGame(ctx context.Context, in *ReviewGameRequ
 	return out, nil
 }
 
+func (c *engineServiceClient) GetPuzzle(ctx context.Context, in *GetPuzzleRequest, opts ...grpc.CallOption) (*GetPuzzleResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetPuzzleResponse)
+	err := c.cc.Invoke(ctx, EngineService_GetPuzzle_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // EngineServiceServer is the server API for EngineService service.
 // All implementations must embed UnimplementedEngineServiceServer
 // for forward compatibility.
@@ -190,6 +206,11 @@ type EngineServiceServer interface {
 	// Grades each move of a game. INVALID_ARGUMENT if the position is a board or a grid, which has no
 	// moves; RESOURCE_EXHAUSTED if the search queue is full.
 	ReviewGame(context.Context, *ReviewGameRequest) (*ReviewGameResponse, error)
+	// Finds a position from plausible play in which exactly one move forces a quick win.
+	// FAILED_PRECONDITION if the rules have none (NO_PUZZLE), or none is found within the time limit
+	// (PUZZLE_TIMED_OUT); RESOURCE_EXHAUSTED, with a google.rpc.RetryInfo, if the search queue is full
+	// or has taken most of the time.
+	GetPuzzle(context.Context, *GetPuzzleRequest) (*GetPuzzleResponse, error)
 	mustEmbedUnimplementedEngineServiceServer()
 }
 
@@ -223,6 +244,9 @@ func (UnimplementedEngineServiceServer) RankMoves(context.Context, *RankMovesReq
 }
 func (UnimplementedEngineServiceServer) ReviewGame(context.Context, *ReviewGameRequest) (*ReviewGameResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ReviewGame not implemented")
+}
+func (UnimplementedEngineServiceServer) GetPuzzle(context.Context, *GetPuzzleRequest) (*GetPuzzleResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetPuzzle not implemented")
 }
 func (UnimplementedEngineServiceServer) mustEmbedUnimplementedEngineServiceServer() {}
 func (UnimplementedEngineServiceServer) testEmbeddedByValue()                       {}
@@ -382,6 +406,24 @@ func _EngineService_ReviewGame_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _EngineService_GetPuzzle_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetPuzzleRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EngineServiceServer).GetPuzzle(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: EngineService_GetPuzzle_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EngineServiceServer).GetPuzzle(ctx, req.(*GetPuzzleRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // EngineService_ServiceDesc is the grpc.ServiceDesc for EngineService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -416,6 +458,10 @@ var EngineService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ReviewGame",
 			Handler:    _EngineService_ReviewGame_Handler,
+		},
+		{
+			MethodName: "GetPuzzle",
+			Handler:    _EngineService_GetPuzzle_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

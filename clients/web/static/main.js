@@ -7,6 +7,7 @@ import { button, byId } from "./dom.js";
 import { HostedGame } from "./game/hosted.js";
 import { fullAddress } from "./game/link.js";
 import { LocalGame } from "./game/local.js";
+import { PuzzleGame } from "./game/puzzle.js";
 import { listenForShortcuts } from "./input/shortcuts.js";
 import { guardDoubleTaps } from "./input/taps.js";
 import { copyButton } from "./panels/clipboard.js";
@@ -15,6 +16,7 @@ import { Lobby } from "./panels/lobby.js";
 import { MatchPanel } from "./panels/match.js";
 import { Moves } from "./panels/moves.js";
 import { Notices } from "./panels/notices.js";
+import { Puzzles } from "./panels/puzzles.js";
 import { RequestPanel } from "./panels/request.js";
 import { Scoreboard } from "./panels/scoreboard.js";
 import { Settings } from "./panels/settings.js";
@@ -68,7 +70,7 @@ const settings = new Settings(
   (sentence) => notices.report("That number does not fit.", sentence),
 );
 
-const newGame = () => table.openLocal(settings.setup);
+const newGame = () => table.openLocal({ ...settings.setup, puzzle: undefined, winIn: undefined });
 const lobby = new Lobby(
   server,
   observer,
@@ -78,6 +80,11 @@ const lobby = new Lobby(
 const board = new Board(play, changed);
 const scoreboard = new Scoreboard();
 const matchPanel = new MatchPanel(newGame, (id) => table.openMatchById(id));
+const puzzles = new Puzzles((choice) => {
+  lobby.cancel();
+  table.openLocal({ ...settings.setup, ...choice });
+  scrollTo(0, 0);
+});
 const hints = new Hints();
 const moves = new Moves(() => table.study);
 const request = new RequestPanel(changed);
@@ -112,16 +119,20 @@ function draw() {
   const { description } = game;
   const { state, analysis, helpAllowed } = study;
   const hosted = game instanceof HostedGame ? game : null;
+  const puzzle = game instanceof PuzzleGame ? game : null;
   const canMove = game.canMove && !changing && !study.lookingBack;
 
-  document.body.dataset.mode = hosted ? "match" : "local";
+  document.body.dataset.mode = hosted ? "match" : puzzle ? "puzzle" : "local";
   byId("stage").setAttribute("aria-busy", String(changing || (game.yourTurn && !game.canMove)));
   const pending = study.lookingBack ? undefined : game.pendingMove;
   const review = study.reviews?.[state.ply - 1];
-  board.render({ description, state, canMove, pending, analysis, review });
+  const better = review?.grade === "GRADE_BEST" ? undefined : review?.best.move;
+  const advice = better ?? (study.lookingBack ? undefined : puzzle?.hint);
+  board.render({ description, state, canMove, pending, analysis, advice });
   scoreboard.render(game, study);
   lobby.render(description.matchesEnabled);
   matchPanel.render(hosted);
+  puzzles.render(puzzle, changing);
   hints.render(description.rules, study);
   moves.render(game, study);
   request.render(game, state, !!server.token);
@@ -140,7 +151,10 @@ function draw() {
   });
   // This link only lets a friend watch, so it must not be mistaken for the invite.
   tools.link.update({ enabled: !hosted?.match.inviteCode });
-  byId("review").classList.toggle("suggested", game.over && game.state.ply > 0 && !study.reviews);
+  byId("review").classList.toggle(
+    "suggested",
+    game.over && !puzzle && game.state.ply > 0 && !study.reviews,
+  );
 }
 
 guardDoubleTaps();

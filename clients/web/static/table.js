@@ -4,6 +4,7 @@ import { Lane } from "./api/tasks.js";
 import { HostedGame, enter } from "./game/hosted.js";
 import { DEFAULT_SETUP, readLink } from "./game/link.js";
 import { LocalGame } from "./game/local.js";
+import { PuzzleGame } from "./game/puzzle.js";
 import { Study } from "./game/study.js";
 
 /** @import {Server} from "./api/server.js" */
@@ -64,7 +65,8 @@ export class Table {
 
   /** @param {Setup} setup */
   openLocal(setup) {
-    this.#open("These rules make no game.", (signal) => this.#local(setup, signal));
+    const refusal = setup.puzzle ? "There is no such puzzle." : "These rules make no game.";
+    this.#open(refusal, (signal) => this.#local(setup, signal));
   }
 
   /** @param {Opening} opening */
@@ -126,7 +128,8 @@ export class Table {
   }
 
   /** @type {(setup: Setup, signal: AbortSignal) => Promise<Game>} */
-  #local = (setup, signal) => LocalGame.open(this.#server, this.#observer, setup, signal);
+  #local = (setup, signal) =>
+    (setup.puzzle ? PuzzleGame : LocalGame).open(this.#server, this.#observer, setup, signal);
 
   /** @type {(opening: Opening, signal: AbortSignal) => Promise<Game>} */
   #hosted = (opening, signal) => HostedGame.open(this.#server, this.#observer, opening, signal);

@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 from google.rpc import error_details_pb2
 from grpc import StatusCode
 
-from inarow_core import InputError
+from inarow_core import InputError, NoPuzzleError
 from inarow_service.api.limits import MAX_GAMES
 from inarow_service.matches.domain import errors as match_errors
 
@@ -99,6 +99,14 @@ def bad_input(error: InputError, parent: str = "") -> ServiceError:
     return invalid_argument(parent + error.field, error.reason, str(error), **metadata)
 
 
+def _no_puzzle(error: NoPuzzleError) -> ServiceError:
+    reason, mend = "NO_PUZZLE", "Try another win_in, or other rules."
+    if error.stats.timed_out:
+        reason, mend = "PUZZLE_TIMED_OUT", "Try a smaller win_in, or a longer time_limit."
+    message = f"win_in: {error} {mend}"
+    return ServiceError(StatusCode.FAILED_PRECONDITION, reason, message, {"field": "win_in"})
+
+
 def shutting_down() -> ServiceError:
     return ServiceError(
         StatusCode.UNAVAILABLE, "SHUTTING_DOWN", "The server is shutting down. Try again."
@@ -120,6 +128,8 @@ def to_service_error(error: Exception, method: str) -> ServiceError:
         return error
     if isinstance(error, InputError):
         return bad_input(error)
+    if isinstance(error, NoPuzzleError):
+        return _no_puzzle(error)
     if isinstance(error, match_errors.BadArgumentError):
         return invalid_argument(error.field, error.reason, str(error))
     if isinstance(error, match_errors.MatchError):

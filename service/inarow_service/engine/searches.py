@@ -6,8 +6,21 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import Generic, NamedTuple
 
-from inarow_core import Analysis, Choice, Engine, Level, Position, Review, Stop
+from inarow_core import (
+    Analysis,
+    Choice,
+    Engine,
+    Level,
+    NoPuzzleError,
+    Position,
+    Puzzle,
+    Review,
+    Rules,
+    Stop,
+    find_puzzle,
+)
 from inarow_service.api.call import Caller, Phase
+from inarow_service.api.errors import NoRoomError
 from inarow_service.engine.metrics import SearchMetrics, strength_label
 from inarow_service.engine.scheduling.places import Places
 from inarow_service.engine.scheduling.scheduler import Answer, Scheduler, Search
@@ -16,6 +29,7 @@ from inarow_service.engine.streams import AnalysisStream
 _PLIES_PER_PHASE = 4
 # Analysis streams that may stay open for their readers, beyond the searches that may run or wait.
 UNREAD_STREAMS = 128
+_PUZZLE_RETRY_AFTER = 0.5
 
 
 class Timed(NamedTuple, Generic[Answer]):
@@ -142,6 +156,34 @@ class Searches:
         kind = _kind(position, "review")
         search = Search(run, kind, min(time_limit, self.max_time_limit), caller, phases)
         return await self._run(search, position, "review")
+
+    async def puzzle(
+        self,
+        rules: Rules,
+        win_in: int,
+        seed: int | None,
+        time_limit: float,
+        caller: Caller,
+        phases: list[Phase] | None,
+    ) -> Puzzle:
+        def run(time_limit: float, stop: Stop, trial: bool) -> Puzzle | NoPuzzleError:
+            try:
+                return find_puzzle(
+                    self._engine, rules, win_in, seed=seed, time_limit=time_limit, stop=stop
+                )
+            except NoPuzzleError as error:
+                return error  # the scheduler learns from its stats, as from any answer's
+
+        limit = min(time_limit, self.max_time_limit)
+        search = Search(run, hash((rules, "puzzle", win_in)), limit, caller, phases)
+        found = (await self._run(search, Position(rules), "puzzle")).answer
+        if isinstance(found, Puzzle):
+            return found
+        if found.stats.timed_out and (search.queued > limit / 2 or search.stop.is_set()):
+            # That says nothing about the rules.
+            sentence = "The server was too busy to look for long."
+            raise NoRoomError("QUEUE_FULL", sentence, _PUZZLE_RETRY_AFTER)
+        raise found
 
     async def _run(
         self, search: Search[Answer], position: Position, strength: str, *, may_inline: bool = False

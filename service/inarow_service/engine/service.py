@@ -8,7 +8,7 @@ from grpc import StatusCode
 
 import inarow_core
 from inarow.v1 import engine_pb2 as pb
-from inarow_core import IllegalMoveError, Level, Position, Side, referee
+from inarow_core import IllegalMoveError, Level, Position, Puzzle, Side, referee
 from inarow_service.api import limits
 from inarow_service.api.call import Call
 from inarow_service.api.conversion import answers
@@ -19,7 +19,12 @@ from inarow_service.api.conversion.requests import (
     rules_from_proto,
     seconds_from_proto,
 )
-from inarow_service.api.conversion.states import rules_to_proto, wire_enum, write_state
+from inarow_service.api.conversion.states import (
+    cell_to_proto,
+    rules_to_proto,
+    wire_enum,
+    write_state,
+)
 from inarow_service.api.errors import ServiceError, invalid_argument, too_many_games
 from inarow_service.engine.scheduling.batches import Batches
 from inarow_service.engine.searches import Searches
@@ -149,6 +154,19 @@ class EngineService:
         answers.write_stats(response.stats, review.stats, elapsed, queued)
         return response
 
+    async def get_puzzle(self, request: pb.GetPuzzleRequest, call: Call) -> pb.GetPuzzleResponse:
+        rules = rules_from_proto(request.rules)
+        if request.win_in not in Puzzle.WIN_IN:
+            span = f"{Puzzle.WIN_IN[0]} to {Puzzle.WIN_IN[-1]}"
+            raise invalid_argument("win_in", "OUT_OF_RANGE", f"it is {request.win_in}; use {span}.")
+        seed = request.seed if request.HasField("seed") else None
+        puzzle = await self._searches.puzzle(
+            rules, request.win_in, seed, _time_limit(request, call), call.caller, call.phases
+        )
+        response = pb.GetPuzzleResponse(solution=map(cell_to_proto, puzzle.solution))
+        write_state(response.state, puzzle.position)
+        return response
+
 
 def _read_analysis(request: AnalysisRequest, call: Call) -> tuple[Position, int | None, float]:
     position = position_from_proto(request.position)
@@ -159,7 +177,8 @@ def _read_analysis(request: AnalysisRequest, call: Call) -> tuple[Position, int 
 
 
 def _time_limit(
-    request: pb.BestMoveRequest | AnalysisRequest | pb.ReviewGameRequest, call: Call
+    request: pb.BestMoveRequest | AnalysisRequest | pb.ReviewGameRequest | pb.GetPuzzleRequest,
+    call: Call,
 ) -> float:
     limit = limits.DEFAULT_TIME_LIMIT
     if request.HasField("time_limit"):

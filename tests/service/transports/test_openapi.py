@@ -17,6 +17,7 @@ CALLS = [
     ("BestMove", {"level": "AI_LEVEL_EASY", "seed": 2**32 - 1, "timeLimit": "0.5s"}, "200"),
     ("RankMoves", {"position": {"moves": "15161"}, "depth": 4}, "200"),
     ("ReviewGame", {"position": WON, "timeLimit": "0.1s"}, "200"),
+    ("GetPuzzle", {"winIn": 2, "seed": 1, "timeLimit": "10s"}, "200"),
     ("CreateMatch", {"seatToken": "s" * 22, "requestId": "1"}, "200"),
     ("BestMove", {"position": WON}, "default"),
 ]

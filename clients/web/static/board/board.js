@@ -18,7 +18,7 @@ const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
  * @property {boolean} canMove
  * @property {Cell | undefined} pending A move that is on its way to the server.
  * @property {Analysis | null} analysis
- * @property {MoveReview | undefined} review Of the move that led to `state`.
+ * @property {Cell | undefined} advice A puzzle's hint, or where a reviewed move should have gone.
  */
 
 export class Board {
@@ -60,7 +60,7 @@ export class Board {
   }
 
   /** @param {Scene} scene */
-  render({ description, state, canMove, pending, analysis, review }) {
+  render({ description, state, canMove, pending, analysis, advice }) {
     const tiling = this.#layOut(description, state);
     const { stones, lines, hints, preview } = this.#layers;
     if (this.#stonesChanged(tiling, state.position.moves)) {
@@ -68,10 +68,10 @@ export class Board {
       this.#placeStones(tiling, state);
       lines.replaceChildren(...drawLines(tiling, state));
     }
-    if (this.#hintsChanged(tiling, state.position.moves, analysis, review)) {
+    if (this.#hintsChanged(tiling, state.position.moves, analysis, advice)) {
       hints.replaceChildren(
         ...(analysis ? drawHints(tiling, analysis) : []),
-        ...(review ? drawAdvice(tiling, review) : []),
+        ...(advice ? [drawAdvice(tiling, advice)] : []),
       );
       this.#controls.label(state, analysis);
     }

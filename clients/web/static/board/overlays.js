@@ -107,12 +107,11 @@ export function drawHints(tiling, { candidates, threats }) {
 }
 
 /**
- * Marks where the reviewed move should have gone.
  * @param {Tiling} tiling
- * @param {MoveReview} review
+ * @param {Cell} cell
  */
-export function drawAdvice(tiling, { grade, best }) {
-  return grade === "GRADE_BEST" ? [] : [ring(tiling, best.move, "advice")];
+export function drawAdvice(tiling, cell) {
+  return ring(tiling, cell, "advice");
 }
 
 /**

@@ -3,6 +3,7 @@
 import { HostedGame } from "./hosted.js";
 import { LocalGame } from "./local.js";
 import { SIDES, otherSide } from "./positions.js";
+import { PuzzleGame } from "./puzzle.js";
 import {
   GRADES,
   capitalized,
@@ -125,6 +126,7 @@ function standing(game) {
   if (game instanceof LocalGame && game.stalled) {
     return { headline: "No reply came", detail: "Click the board to ask the computer again." };
   }
+  if (game instanceof PuzzleGame && (game.over || game.yourTurn)) return puzzleStanding(game);
   const offered =
     game instanceof HostedGame &&
     game.yourSide &&
@@ -141,6 +143,30 @@ function standing(game) {
   if (toMove === game.yourSide) return { headline: "Your move", detail };
   const thinking = playerName(game, toMove) === "Computer";
   return { headline: thinking ? "Thinking…" : `${subject(game, toMove)} to move`, detail };
+}
+
+/**
+ * @param {PuzzleGame} game
+ * @returns {Comment}
+ */
+function puzzleStanding(game) {
+  const { state, refutation, firstPly, movesLeft } = game;
+  const { rules } = game.description;
+  if (game.solved) return { headline: "Solved", detail: result(game).detail };
+  if (!game.over) {
+    const task = state.ply === firstPly ? "Only one move does it." : "Right so far.";
+    const detail = game.hint
+      ? `Play ${moveName(rules, game.hint)}.`
+      : `${task} ${goalSentence(rules)}`;
+    return { headline: `${sideName(rules, game.yourSide)} wins in ${movesLeft}`, detail };
+  }
+  const headline = "Not that one";
+  if (!refutation || !state.lastMove) return { headline, detail: result(game).detail };
+  const then = refutation.proof === "PROOF_WIN" ? "wins" : "you cannot win in time";
+  return {
+    headline,
+    detail: `The computer answers ${moveName(rules, state.lastMove)}, and ${then}.`,
+  };
 }
 
 /**

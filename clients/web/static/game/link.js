@@ -8,6 +8,8 @@
  * @property {number} depth
  * @property {Side} [you] Unset, the player takes the side to move.
  * @property {string} [moves]
+ * @property {string} [puzzle] Makes it a puzzle: "today", a date or a number.
+ * @property {number} [winIn] The puzzle's length, if not the usual one for its rules.
  */
 
 /** @type {Setup} */
@@ -30,7 +32,7 @@ const FLAG_RULES = /** @type {const} */ ([
 ]);
 const KEYS = [
   ...[...ENUM_RULES, ...NUMBER_RULES, ...FLAG_RULES].map(([key]) => key),
-  ...["opponent", "depth", "you", "moves", "match", "invite"],
+  ...["opponent", "depth", "you", "moves", "puzzle", "win-in", "match", "invite"],
 ];
 
 export class LinkError extends Error {}
@@ -90,20 +92,32 @@ export function readLink(hash) {
   if (depth) Object.assign(setup, { opponent: "depth", depth: Number(depth) });
   const you = choice("you", ["first", "second"]);
   if (you) setup.you = you === "first" ? "SIDE_FIRST" : "SIDE_SECOND";
+  const puzzle = field("puzzle", /^(today|\d{4}-\d\d-\d\d|\d{1,9})$/, "today, a date or a number");
+  if (puzzle) setup.puzzle = puzzle;
+  const winIn = field("win-in", /^[2-7]$/, "from 2 to 7");
+  if (winIn) setup.winIn = Number(winIn);
   return { setup };
 }
 
 /** @param {Setup} setup */
-export function linkToSetup({ rules, opponent, depth, you, moves }) {
+export function linkToSetup({ rules, opponent, depth, you, moves, puzzle, winIn }) {
+  const game = [
+    opponent === "depth" ? ["depth", depth] : ["opponent", opponent],
+    ["you", opponent === "none" ? undefined : you === "SIDE_SECOND" ? "second" : "first"],
+    ["moves", moves || undefined],
+  ];
   const fields = [
     ...ENUM_RULES.map(([key, prefix]) => [
       key,
       rules[key]?.slice(prefix.length).toLowerCase().replaceAll("_", "-"),
     ]),
     ...[...NUMBER_RULES, ...FLAG_RULES].map(([key, name]) => [key, rules[name]]),
-    opponent === "depth" ? ["depth", depth] : ["opponent", opponent],
-    ["you", opponent === "none" ? undefined : you === "SIDE_SECOND" ? "second" : "first"],
-    ["moves", moves || undefined],
+    ...(puzzle
+      ? [
+          ["puzzle", puzzle],
+          ["win-in", winIn],
+        ]
+      : game),
   ];
   return `#${fields.flatMap(([key, value]) => (value === undefined ? [] : `${key}=${value}`)).join("&")}`;
 }

@@ -16,6 +16,8 @@ const SEEDS = 1_000_000;
 export class LocalGame {
   /** @type {Exchange[]} This page's own, by the ply that each led to. */
   exchanges = [];
+  /** No undo goes back beyond this. */
+  firstPly = 0;
   /** Why the last move tried was illegal. */
   refusal = "";
   /** @type {{cell: Cell | undefined} | null} The player's move, until the server has judged it. */
@@ -26,7 +28,6 @@ export class LocalGame {
   #undoingTo = null;
   #server;
   #observer;
-  #lane;
 
   /**
    * @param {Server} server
@@ -49,18 +50,22 @@ export class LocalGame {
    * @param {Observer} observer
    * @param {Setup} setup
    * @param {Description} description
-   * @param {Exchange<"EngineService/GetState">} opening
+   * @param {Exchange & {response: {state: GameState}}} opening
    */
   constructor(server, observer, setup, description, opening) {
     this.#server = server;
     this.#observer = observer;
-    this.#lane = new Lane(observer);
+    this.lane = new Lane(observer);
     this.description = description;
     this.state = opening.response.state;
     this.exchanges[this.state.ply] = opening;
     const secondToMove = this.state.toMove === "SIDE_SECOND";
     /** @type {Setup} */
-    this.setup = { ...setup, moves: undefined, you: setup.you ?? SIDES[Number(secondToMove)] };
+    this.setup = {
+      ...setup,
+      moves: undefined,
+      you: setup.you ?? SIDES[Number(secondToMove && !setup.puzzle)],
+    };
   }
 
   get rules() {
@@ -81,12 +86,12 @@ export class LocalGame {
   }
 
   get canMove() {
-    return this.yourTurn && !this.#lane.busy;
+    return this.yourTurn && !this.lane.busy;
   }
 
   /** The call for the computer's move failed. `start` makes it again. */
   get stalled() {
-    return !this.over && !this.yourTurn && !this.#lane.busy;
+    return !this.over && !this.yourTurn && !this.lane.busy;
   }
 
   /** The move that is on its way to the server. */
@@ -95,11 +100,11 @@ export class LocalGame {
   }
 
   get canUndo() {
-    return !!this.#sentMove || this.#undoTarget >= 0;
+    return !!this.#sentMove || this.#undoTarget >= this.firstPly;
   }
 
   get canRedo() {
-    return this.#undone.length > 0 && !this.#lane.busy;
+    return this.#undone.length > 0 && !this.lane.busy;
   }
 
   get link() {
@@ -108,17 +113,17 @@ export class LocalGame {
 
   /** The last earlier ply at which the player was to move. */
   get #undoTarget() {
-    const before = ((this.#lane.busy ? this.#undoingTo : null) ?? this.state.ply) - 1;
+    const before = ((this.lane.busy ? this.#undoingTo : null) ?? this.state.ply) - 1;
     return this.yourSide && SIDES[before % 2] !== this.yourSide ? before - 1 : before;
   }
 
   start() {
     this.#undoingTo = this.#sentMove = null;
-    this.#lane.run((signal) => this.#reply(signal));
+    this.lane.run((signal) => this.#reply(signal));
   }
 
   close() {
-    this.#lane.cancel();
+    this.lane.cancel();
   }
 
   /**
@@ -144,7 +149,7 @@ export class LocalGame {
   play(move) {
     this.#undoingTo = null;
     const request = { position: positionAt(this.rules, this.state), move };
-    this.#lane.run(async (signal) => {
+    this.lane.run(async (signal) => {
       if (this.yourTurn) {
         const sent = (this.#sentMove = { cell: landingCell(this.state, move) });
         const exchange = await this.#server
@@ -162,7 +167,7 @@ export class LocalGame {
     if (this.#sentMove) return this.start();
     const ply = (this.#undoingTo = this.#undoTarget);
     const position = positionAt(this.rules, this.state, ply);
-    this.#lane.run(async (signal) => {
+    this.lane.run(async (signal) => {
       const exchange = await this.#server.call("EngineService/GetState", { position }, signal);
       this.#undone.push({ state: this.state, exchanges: this.exchanges });
       this.state = exchange.response.state;
@@ -177,15 +182,20 @@ export class LocalGame {
     this.start();
   }
 
+  /** @returns {Strength} How the computer chooses its next move. */
+  strength() {
+    const { opponent, depth } = this.setup;
+    // The seed is ours, so that the command on show repeats the move.
+    const seed = Math.floor(Math.random() * SEEDS);
+    return opponent === "depth"
+      ? { depth, seed }
+      : { level: `AI_LEVEL_${opponent.toUpperCase()}`, seed };
+  }
+
   /** @param {AbortSignal} signal */
   async #reply(signal) {
     if (this.over || this.yourTurn) return;
-    const { opponent, depth } = this.setup;
-    const strength =
-      opponent === "depth" ? { depth } : { level: `AI_LEVEL_${opponent.toUpperCase()}` };
-    // The seed is ours, so that the command on show repeats the move.
-    const seed = Math.floor(Math.random() * SEEDS);
-    const request = { position: positionAt(this.rules, this.state), ...strength, seed };
+    const request = { position: positionAt(this.rules, this.state), ...this.strength() };
     const [exchange] = await Promise.all([
       this.#server.call("EngineService/BestMove", request, signal),
       pause(SHORTEST_THOUGHT_MS, signal),

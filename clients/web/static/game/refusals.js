@@ -14,6 +14,8 @@ const SENTENCES = {
   INVITE_USED: "Someone has used this invite. Ask for a new one.",
   MATCH_NOT_FOUND: NO_MATCH,
   MATCHES_DISABLED: "This server hosts no matches. It needs --store for that.",
+  NO_PUZZLE: "These rules have none of that length. Try another length, or another game.",
+  PUZZLE_TIMED_OUT: "None was found in time. Try a shorter one, or a smaller board.",
   STALE_POSITION: "The game has moved on. Look at the board, and try again.",
   WRONG_SEAT_TOKEN: "This browser holds no seat in that match.",
   ID_TOKEN_REQUIRED: "This match is rated, so it needs sign-in.",

@@ -3,6 +3,7 @@
 import { Lane } from "../api/tasks.js";
 import { HostedGame } from "./hosted.js";
 import { positionAt } from "./positions.js";
+import { PuzzleGame } from "./puzzle.js";
 
 /** @import {Server} from "../api/server.js" */
 /** @import {Observer} from "../api/tasks.js" */
@@ -78,9 +79,10 @@ export class Study {
     return this.#analysed !== null && !this.analysis && !this.#analysing.busy;
   }
 
-  /** The page gives no help while a match between people is on. */
+  /** The page gives no help while a match between people is on, or a puzzle is unsolved. */
   get helpAllowed() {
     const game = this.#game;
+    if (game instanceof PuzzleGame) return game.solved;
     return !(game instanceof HostedGame) || game.over || game.againstComputer;
   }
 
