@@ -50,7 +50,7 @@ def test_no_message_moves_the_board(visit, device):
     long = {"legal": False, "message": "no " * 80}
     you.page.route("**/ValidateMove", lambda call: call.fulfill(json=long), times=1)
     you.page.touchscreen.tap(*middle(you.cell("4")))
-    expect(you.detail).to_contain_text("No no")
+    expect(you.detail).to_contain_text("no no")
     assert board.bounding_box() == box
     you.page.route("**/ValidateMove", lambda call: call.abort())
     you.page.touchscreen.tap(*middle(you.cell("3")))

@@ -3,7 +3,6 @@
 import { Lane, pause } from "../api/tasks.js";
 import { linkToSetup } from "./link.js";
 import { SIDES, landingCell, positionAt } from "./positions.js";
-import { capitalized } from "./words.js";
 
 /** @import {Server} from "../api/server.js" */
 /** @import {Observer} from "../api/tasks.js" */
@@ -156,7 +155,7 @@ export class LocalGame {
           .call("EngineService/ValidateMove", request, signal)
           .finally(() => this.#sentMove === sent && (this.#sentMove = null));
         if (exchange.response.legal) this.#advance(exchange);
-        else this.refusal = capitalized(exchange.response.message);
+        else this.refusal = exchange.response.message;
       }
       await this.#reply(signal);
     });

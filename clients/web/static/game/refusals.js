@@ -35,5 +35,6 @@ const REWORDINGS = [
 export function explain(error) {
   if (!(error instanceof RpcError)) return error instanceof Error ? error.message : String(error);
   const reworded = REWORDINGS.reduce((text, [from, to]) => text.replace(from, to), error.message);
-  return SENTENCES[error.reason] ?? capitalized(reworded);
+  const namesACell = /^[a-z]\d/.test(reworded);
+  return SENTENCES[error.reason] ?? (namesACell ? reworded : capitalized(reworded));
 }
