@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # cython-lint looks for pycodestyle on PATH.
 lint: export PATH := $(abspath $(BIN)):$(PATH)
-PIP := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check -c constraints.txt
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 BUILD := $(PIP) --no-build-isolation --editable .
 VERSION = $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
 
