@@ -28,8 +28,8 @@ from benchmarks.matches.tables import (
 from inarow.v1 import match_pb2
 from tests.servers import running_server
 
-ROUNDS = 5
-GAMES_A_ROUND = {1: 20, 32: 128, 256: 256}  # by calls in flight
+ROUNDS = 3
+GAMES_A_ROUND = {1: 10, 32: 96, 256: 256}  # by calls in flight
 PACED_PLIES = 8
 FLAT_OUT_PLIES = 16
 MATCHES_A_CONNECTION = 50
@@ -57,21 +57,27 @@ async def calls_a_second(
 
 
 async def compare_calls(url: str | None, seeded: random.Random) -> None:
-    print("| Calls in flight | ValidateMove/s | SubmitMove/s | Ratio |\n|---:|---:|---:|---:|")
+    print("| Calls in flight | Matches begun/s | ValidateMove/s | SubmitMove/s | Ratio |")
+    print("|---:|---:|---:|---:|---:|")
     async with new_server(url) as (address, _):
         channel = await BareChannel.connect(address)
         for in_flight, count in GAMES_A_ROUND.items():
-            validated, submitted = [], []
+            begun, validated, submitted = [], [], []
             for _ in range(ROUNDS):
                 games = [random_game(seeded) for _ in range(count)]
-                tables = await each(partial(seat_players, channel), games)
+                began = time.perf_counter()
+                tables = await each(partial(seat_players, channel), games, in_flight)
+                begun.append(count / (time.perf_counter() - began))
                 for rates, path, requests in (
                     (validated, ENGINE + "ValidateMove", list(map(validations, games))),
                     (submitted, MATCHES + "SubmitMove", [table.moves for table in tables]),
                 ):
                     rates.append(await calls_a_second(channel, path, requests, in_flight))
-            validate, submit = statistics.median(validated), statistics.median(submitted)
-            print(f"| {in_flight} | {validate:,.0f} | {submit:,.0f} | {submit / validate:.2f} |")
+            begin, validate, submit = map(statistics.median, (begun, validated, submitted))
+            print(
+                f"| {in_flight} | {begin:,.0f} | {validate:,.0f} | {submit:,.0f} "
+                f"| {submit / validate:.2f} |"
+            )
         channel.close()
 
 

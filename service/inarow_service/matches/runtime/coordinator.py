@@ -34,7 +34,7 @@ class Coordinator:
         self.subscribers: list[Callable[[MatchRecord], None]] = []
         # The last version seen of each open match, perhaps stale. It saves most changes a read.
         self._recent: OrderedDict[str, MatchRecord] = OrderedDict()
-        self._plain = PlainChanges(database) if database.dialect.name == "postgresql" else None
+        self._plain = PlainChanges(database)
         # By match, the latest of this process's commits that is under way.
         self._committing: dict[str, asyncio.Future[Any]] = {}
 
@@ -158,7 +158,7 @@ class Coordinator:
                 yield from self.table.confirm(before)
             return (yield from self.table.update(before, after, receipt, rematch))
 
-        if self._plain is not None and self._plain.takes(before, after):
+        if self._plain.takes(before, after):
             with suppress(ConflictError):
                 storing = self._plain.store(before, after, receipt)
                 return await self._once_committed(after.id, storing, saved)

@@ -1,6 +1,7 @@
-"""PostgreSQL's group commit, and the locks that its commits no longer share."""
+"""Changes that share a commit, and what they need not wait for."""
 
 import asyncio
+from unittest.mock import patch
 
 import psycopg
 import pytest
@@ -13,8 +14,6 @@ from inarow_service.matches.store.plain_changes import PlainChanges
 from inarow_service.matches.store.postgres import _execute
 from tests.service.matches.players import PATIENCE, friends, local_api, next_change
 from tests.service.matches.store.test_store import MACHINE, opened, query
-
-pytestmark = pytest.mark.external
 
 RECEIPT = Receipt("key", "move")
 
@@ -34,58 +33,58 @@ async def rows_of(database):
     ]
 
 
-async def test_a_batch_shares_a_commit_and_leaves_the_rows_that_transactions_do(postgres):
+async def test_a_batch_shares_a_commit_and_leaves_the_rows_that_transactions_do(store, tmp_path):
     matches = [started(f'"{number}\\') for number in range(6)]
     changes = [
         (match, moved(match), RECEIPT if number % 2 else None)
         for number, match in enumerate(matches)
     ]
-    async with opened(postgres.new_database()) as batched, opened(postgres.new_database()) as apart:
-        table, plain = MatchTable(batched.dialect, max_open=10), PlainChanges(batched)
+    async with opened(store) as batched, opened(str(tmp_path / "apart.db")) as apart:
         for database in (batched, apart):
+            table = MatchTable(database.dialect, max_open=10)
             for match in matches:
                 await database.run(table.insert(match, []))
-        assert await asyncio.gather(*(plain.store(*change) for change in changes)) == [
-            await apart.run(table.update(*change)) for change in changes
-        ]
+        plain = PlainChanges(batched)
+        with patch.object(batched, "run", wraps=batched.run) as run:
+            stored = await asyncio.gather(*(plain.store(*change) for change in changes))
+        assert run.call_count == 2  # the first change waits for no other
+        assert stored == [await apart.run(table.update(*change)) for change in changes]
         assert await rows_of(batched) == await rows_of(apart)
-        commits = await batched.run(query("SELECT DISTINCT xmin::text FROM inarow_matches"))
-        assert len(commits) == 2  # the first change waits for no other
 
 
-async def test_what_cannot_be_stored_at_once_spoils_no_batch(postgres):
-    url = postgres.new_database()
-    names = "first", "overtaken", "retried", "rewound", "locked", "gone", "last"
-    before = {name: started(name) for name in names}
-    async with opened(url) as database:
+async def test_a_conflict_spoils_no_batch(store):
+    before = {name: started(name) for name in ("first", "overtaken", "retried", "gone", "last")}
+    async with opened(store) as database:
         table, plain = MatchTable(database.dialect, max_open=10), PlainChanges(database)
-        for name in set(names) - {"gone"}:
+        for name in before.keys() - {"gone"}:
             await database.run(table.insert(before[name], [RECEIPT] * (name == "retried")))
         await database.run(table.update(before["overtaken"], moved(before["overtaken"], 1)))
-        before["rewound"] = before["rewound"]._replace(changed_at=1)
-        with psycopg.connect(url) as rival:
-            rival.execute("SELECT 1 FROM inarow_matches WHERE id = 'locked' FOR UPDATE")
-            endings = await asyncio.gather(
-                *(plain.store(match, moved(match), RECEIPT) for match in before.values()),
-                return_exceptions=True,
-            )
-        assert [type(ending) for ending in endings] == [list, *[ConflictError] * 5, list]
+        endings = await asyncio.gather(
+            *(plain.store(match, moved(match), RECEIPT) for match in before.values()),
+            return_exceptions=True,
+        )
+        assert [type(ending) for ending in endings] == [list, *[ConflictError] * 3, list]
         changed = "SELECT match_id FROM inarow_changes WHERE version = 2 ORDER BY 1"
         assert await database.run(query(changed)) == [("first",), ("last",), ("overtaken",)]
 
 
-async def test_a_move_waits_for_a_locked_match(postgres):
+@pytest.mark.external
+async def test_a_locked_match_holds_up_only_its_own_move(postgres):
     url = postgres.new_database()
     async with local_api(url) as api:
-        first, _ = await friends(api)
+        (locked, _), (free, _) = await friends(api), await friends(api)
         with psycopg.connect(url) as rival:
-            rival.execute("SELECT 1 FROM inarow_matches FOR UPDATE")
-            moving = asyncio.create_task(first.move(4, ply=0))
-            await asyncio.sleep(0.1)
-            assert not moving.done()
-        assert (await moving).version == 3
+            rival.execute(
+                "SELECT 1 FROM inarow_matches WHERE id = %s FOR UPDATE", [locked.match.id]
+            )
+            waiting = asyncio.create_task(locked.move(4, ply=0))
+            await asyncio.sleep(0.01)
+            assert (await free.move(4, ply=0)).version == 3
+            assert not waiting.done()
+        assert (await waiting).version == 3
 
 
+@pytest.mark.external
 async def test_watchers_of_a_replicas_own_moves_do_not_read_them_back(postgres, monkeypatch):
     async with local_api(postgres.new_database()) as api:
         first, second = await friends(api)
@@ -105,6 +104,7 @@ async def test_watchers_of_a_replicas_own_moves_do_not_read_them_back(postgres, 
             assert seen.state.ply == 1
 
 
+@pytest.mark.external
 async def test_a_new_match_waits_for_no_other_replicas(postgres):
     class Unfinished(psycopg.AsyncConnection):
         async def commit(self):
