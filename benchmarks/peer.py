@@ -1,14 +1,15 @@
-"""What the benchmarks against BitBully share: its boards, and the position sets."""
+"""What the benchmarks against BitBully share: its boards, the timing, and the position sets."""
 
 from collections.abc import Callable
 from itertools import islice
-from time import perf_counter
+from statistics import mean, median
+from time import thread_time
 from typing import TypeVar
 
 from bitbully import Board
 
 from benchmarks.positions import sample
-from inarow_core import Engine, Position, Rules
+from inarow_core import CPU_BUILD, Engine, Position, Rules
 from tests import published
 
 T = TypeVar("T")
@@ -22,10 +23,39 @@ def board_of(position: Position) -> Board:
     return Board([move.column - 1 for move in position.history or ()])
 
 
-def timed(call: Callable[..., T], *arguments: object) -> tuple[T, float]:
-    started = perf_counter()
-    result = call(*arguments)
-    return result, perf_counter() - started
+def cpu_seconds(call: Callable[[T], object], argument: T) -> float:
+    started = thread_time()
+    call(argument)
+    return thread_time() - started
+
+
+def milliseconds(seconds: list[float]) -> str:
+    """The mean and the median, as two cells of a table."""
+    return " | ".join(f"{float(f'{1e3 * it(seconds):.3g}'):,g}" for it in (mean, median))
+
+
+def speeds(theirs: list[float], ours: list[float]) -> str:
+    return " | ".join(f"{it(theirs) / it(ours):.1f}x" for it in (mean, median))
+
+
+def heading(first: str) -> str:
+    columns = f"BitBully, mean ms | Median | inarow ({CPU_BUILD}), mean ms | Median"
+    return f"| {first} | {columns} | Speed, means | Medians |\n" + "|---" * 7 + "|"
+
+
+def row(name: str, theirs: list[float], ours: list[float]) -> str:
+    return f"| {name} | {milliseconds(theirs)} | {milliseconds(ours)} | {speeds(theirs, ours)} |"
+
+
+def race(
+    name: str,
+    positions: list[Position],
+    peer: Callable[[Board], object],
+    engine: Callable[[Position], object],
+) -> None:
+    """Puts one question to both, who take turns at each position, and prints the row."""
+    pairs = [(cpu_seconds(peer, board_of(it)), cpu_seconds(engine, it)) for it in positions]
+    print(row(name, [theirs for theirs, _ in pairs], [ours for _, ours in pairs]), flush=True)
 
 
 def position_set(name: str, count: int, *, own: bool) -> list[tuple[Position, int]]:
