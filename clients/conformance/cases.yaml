@@ -163,7 +163,7 @@
 
 - name: a board too wide
   method: DescribeRules
-  request: {rules: {width: 20}}
+  request: {rules: {width: 21}}
   error: {code: INVALID_ARGUMENT, reason: OUT_OF_RANGE, mentions: rules.width}
 
 - name: an enum value from the future

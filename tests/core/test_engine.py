@@ -29,7 +29,7 @@ from tests.reference.sampling import random_rules
 
 ENDLESS = [
     Rules(width=10, height=10),
-    Rules(width=19, height=19),
+    Rules(width=20, height=20),
     Rules(GameKind.GOMOKU),
     Rules(GameKind.GOMOKU, Topology.KLEIN, Goal.MISERE),
 ]
@@ -203,8 +203,8 @@ def test_rules_never_share_table_entries_even_when_the_tags_run_out():
 
 
 def test_a_quick_win_on_a_large_board_is_solved(bookless):
-    position = Position.from_moves("9 9 10 10", Rules(width=19, height=19))
-    assert bookless.solve(position).score == (361 + 2 - 7) // 2
+    position = Position.from_moves("9 9 10 10", Rules(width=20, height=20))
+    assert bookless.solve(position).score == (400 + 2 - 7) // 2
     choice = bookless.best_move(position)
     assert (choice.evaluation.plies_to_end, choice.stats.timed_out) == (3, False)
 

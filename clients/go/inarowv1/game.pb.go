@@ -454,9 +454,9 @@ type Rules struct {
 	Topology Topology `protobuf:"varint,2,opt,name=topology,proto3,enum=inarow.v1.Topology" json:"topology,omitempty"`
 	// What making a line does.
 	Goal Goal `protobuf:"varint,3,opt,name=goal,proto3,enum=inarow.v1.Goal" json:"goal,omitempty"`
-	// Columns, 3 to 19.
+	// Columns, 3 to 20.
 	Width *int32 `protobuf:"varint,4,opt,name=width,proto3,oneof" json:"width,omitempty"`
-	// Rows, 3 to 19.
+	// Rows, 3 to 20.
 	Height *int32 `protobuf:"varint,5,opt,name=height,proto3,oneof" json:"height,omitempty"`
 	// Stones in a line, 3 to 10. Rules with no line at all are refused.
 	LineLength *int32 `protobuf:"varint,6,opt,name=line_length,json=lineLength,proto3,oneof" json:"line_length,omitempty"`

@@ -1,13 +1,15 @@
 # A set of cells: bit (cell % 64) of word (cell / 64).
 from libc.stdint cimport uint64_t
 
+from inarow_core.referee.geometry cimport MAX_CELLS
+
 
 cdef extern from *:
     int lowest_bit "__builtin_ctzll"(uint64_t bits) noexcept nogil
 
 
 cdef enum:
-    SET_WORDS = 6
+    SET_WORDS = (MAX_CELLS + 63) // 64
 
 
 cdef struct CellSet:

@@ -25,6 +25,7 @@ cdef struct Neighbourhood:
 cdef struct WalkIndex:
     int width, height, cell_count, walk_count, line_length
     int16_t walk_axes[MAX_WALKS][MAX_LINE]
+    int16_t walk_flanks[MAX_WALKS][2]   # as in `flanks` above; else NO_CELL
     Neighbourhood reach[MAX_CELLS]
     uint32_t census_by_tally[256]   # what one walk adds to the census of its axes
     uint8_t patterns[9][16]         # by a census's lowest digit in use (8 if none), and its value

@@ -28,9 +28,8 @@ cdef class GomokuLayout:
         tables.line_length = geometry.line_length
         for index in range(geometry.walk_count):
             add_walk(tables, index, geometry)
-            if exact_length:
-                add_flank(tables, index, geometry.walks[index].before)
-                add_flank(tables, index, geometry.walks[index].after)
+            add_flank(tables, index, 0, geometry.walks[index].before if exact_length else NO_CELL)
+            add_flank(tables, index, 1, geometry.walks[index].after if exact_length else NO_CELL)
         for cell in range(tables.cell_count):
             list_touched_axes(tables, cell)
             for index in range(4):
@@ -61,8 +60,9 @@ cdef void add_walk(WalkIndex* tables, int index, Geometry geometry) noexcept:
             across = -across
 
 
-cdef void add_flank(WalkIndex* tables, int index, int cell) noexcept:
+cdef void add_flank(WalkIndex* tables, int index, int end, int cell) noexcept:
     cdef Neighbourhood* reach
+    tables.walk_flanks[index][end] = cell
     if cell != NO_CELL:
         reach = &tables.reach[cell]
         reach.flanks[reach.flank_count] = index

@@ -17,6 +17,7 @@ from .threat_search cimport ANYWHERE, WITH_THREES, find_win
 
 
 cdef enum:
+    STATIC_PLIES = 3        # a game that ends so soon is seen without a search
     LEADERS = 8             # when every move is scored, these many get the full depth
     SHORTEN_NODES = 4000
     LONGEST_RUN = 40
@@ -63,7 +64,7 @@ cdef void score_statically(State* state, Root* root, bint by_score) noexcept nog
     for cell in range(board.tables.cell_count):
         if not board.stones[cell]:
             score = 1024 * move_priority(board, cell) - off_centre(board, cell)
-            root.moves[root.count] = RootMove(cell, score, 0)
+            root.moves[root.count] = RootMove(cell, score, 0, STATIC_PLIES)
             root.count += 1
     sort_moves(root, True)
     for i in range(root.count):

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport UINT64_MAX, uint64_t
 
-from inarow_core.gomoku cimport root as passes
+from inarow_core.gomoku cimport promise, root as passes
 from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
 from inarow_core.search.control cimport Control
 from inarow_core.search.depth.table cimport DepthTable
@@ -10,7 +10,7 @@ from inarow_core.search.scores cimport PROVEN, is_proof
 from .board cimport set_up
 from .layout cimport GomokuLayout, scramble
 from .patterns cimport PatternTable
-from .root cimport Root, RootMove
+from .root cimport Root, RootMove, is_exact
 from .state cimport State
 from .table cimport in_buckets
 from .tactics cimport is_live, win_in
@@ -96,6 +96,16 @@ cdef class GomokuSearcher:
                 passes.find_best(&self.state, &self.root, depth)
         return not self.state.meter.halted
 
+    def search_within(self, int depth):
+        """Like `search`, but misses nothing that is forced. Every lesser depth must come first."""
+        self.require_position()
+        with nogil:
+            if self.every_move:
+                promise.score_all_within(&self.state, &self.root, depth)
+            else:
+                promise.find_best_within(&self.state, &self.root, depth)
+        return not self.state.meter.halted
+
     def solve(self):
         """Searches every line to the end of the game, and says whether that was completed."""
         self.state.exhaustive = True
@@ -151,4 +161,5 @@ cdef class GomokuSearcher:
         cdef bint exact = self.solved
         if is_proof(move.score):
             exact = abs(move.score) >= win_in(&self.state.board, EXACT_PLIES)
+            exact |= is_exact(&self.state.board, move)
         return Scored(tuple([cells[i] for i in range(count)]), move.score, exact)

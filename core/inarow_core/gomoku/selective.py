@@ -103,6 +103,21 @@ class SelectiveSearch:
             ranking = Ranking(moves, depth)
             yield ranking
 
+    def to_depth(
+        self, position: Position, depth: int, control: Control, *, every_move: bool
+    ) -> Iterator[Ranking]:
+        """One ranking per deepening, none of which misses what is forced within its depth."""
+        limits = FULL_STRENGTH._replace(fours=depth, threats=depth)
+        self._begin(position, control, limits, every_move=every_move)
+        for reached in range(1, depth + 1):
+            if reached > 1 and not self._searcher.search_within(reached):
+                return
+            moves = self._searcher.ranked(reached)
+            if all(move.exact for move in moves):
+                yield Ranking(moves, depth)
+                return
+            yield Ranking(moves, reached)
+
     def _begin(
         self, position: Position, control: Control, limits: Limits, *, every_move: bool
     ) -> None:

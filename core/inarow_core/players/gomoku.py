@@ -16,7 +16,7 @@ _ENDGAME_CELLS = 16
 
 
 class GomokuPlayer:
-    """Leaves endgames to `full_width`, and a `depth` too, since that may leave no move out."""
+    """Leaves endgames to `full_width`, and a `depth` that reaches the end of the game."""
 
     def __init__(self, table: DepthTable, full_width: Player) -> None:
         self._search, self._full_width = SelectiveSearch(table), full_width
@@ -25,19 +25,26 @@ class GomokuPlayer:
         return self._search.play(position, STRENGTHS[level].gomoku, seed, control)
 
     def at_depth(self, position: Position, depth: int, control: Control) -> Ranking:
-        return self._full_width.at_depth(position, depth, control)
+        if _is_endgame(position, depth):
+            return self._full_width.at_depth(position, depth, control)
+        return _last(self._search.to_depth(position, depth, control, every_move=False))
 
     def at_best(self, position: Position, also: int | None, control: Control) -> Ranking:
         if _is_endgame(position):
             return self._full_width.at_best(position, also, control)
-        rankings = self._search.deepen(position, control, every_move=also is not None)
-        return deque(rankings, maxlen=1)[0]
+        return _last(self._search.deepen(position, control, every_move=also is not None))
 
     def analyze(self, position: Position, depth: int | None, control: Control) -> Iterator[Ranking]:
-        if depth is not None or _is_endgame(position):
+        if _is_endgame(position, depth or 0):
             return self._full_width.analyze(position, depth, control)
-        return self._search.deepen(position, control, every_move=True)
+        if depth is None:
+            return self._search.deepen(position, control, every_move=True)
+        return self._search.to_depth(position, depth, control, every_move=True)
 
 
-def _is_endgame(position: Position) -> bool:
-    return position.rules.cell_count - position.ply <= _ENDGAME_CELLS
+def _is_endgame(position: Position, depth: int = 0) -> bool:
+    return position.rules.cell_count - position.ply <= max(_ENDGAME_CELLS, depth)
+
+
+def _last(rankings: Iterator[Ranking]) -> Ranking:
+    return deque(rankings, maxlen=1)[0]

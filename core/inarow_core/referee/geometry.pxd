@@ -4,8 +4,8 @@ from libc.stdint cimport int8_t, int16_t, int32_t
 
 
 cdef enum:
-    MAX_SIDE = 19
-    MAX_CELLS = 361
+    MAX_SIDE = 20
+    MAX_CELLS = 400
     MAX_LINE = 10
     NO_CELL = -1
 

@@ -35,7 +35,7 @@ def test_every_kernel_solves_as_line_tables_do(engine_on, topology):
 @pytest.mark.parametrize("topology", Topology)
 def test_shallow_proofs_agree_on_boards_of_every_size(engine_on, topology):
     rng = Random(topology)
-    all_rules = [bitboard_rules(rng, max_side=19, topology=topology) for _ in range(30)]
+    all_rules = [bitboard_rules(rng, max_side=20, topology=topology) for _ in range(30)]
     assert {64, 128} <= set(map(board_class, all_rules))
     positions = [tense_position(rng, rules, rules.cell_count // 2) for rules in all_rules]
 

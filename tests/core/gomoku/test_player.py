@@ -165,7 +165,7 @@ def test_each_level_beats_the_one_below(weaker, stronger):
 def test_on_any_board_every_level_takes_a_win_blocks_one_and_keeps_to_its_budget():
     rng, wins, blocks = random.Random(4), 0, 0
     while wins < 40:
-        rules = random_rules(rng, max_side=19, max_line_length=10, goal=Goal.NORMAL, gravity=False)
+        rules = random_rules(rng, max_side=20, max_line_length=10, goal=Goal.NORMAL, gravity=False)
         if not supports(rules):
             continue
         oracle, position = Oracle(rules), Position(rules)

@@ -13,7 +13,7 @@ from tests.reference.sampling import long_game, random_game, random_rules
 
 PIECES = [
     *"0123456789abdsxozXOAS[],.)|/-_ \t\r\n\x00\x7f\xa0\xff×○⚪🔴🟡　４ｄ，！～｟",
-    *("\ufeff", "\ufe0f", "\ud800", "\uffff", "\U0010ffff", "1. ", "2) ", "19", "20", "s19"),
+    *("\ufeff", "\ufe0f", "\ud800", "\uffff", "\U0010ffff", "1. ", "2) ", "20", "21", "t20"),
     *";+=(:'\"✕●│─┼",
     *("[]", "],[", "-1", "---", "\n1 ", "(;", ";B[aa]", "AB[bb]", "\\", "null", "Piskvorky 3x3"),
     *("2147483648", "4294967297", "18446744073709551617"),
@@ -85,7 +85,7 @@ def fuzz(cases, seed):
     answers = Counter()
     for case in range(cases):
         if case % 50 == 0:
-            rules = random_rules(rng, max_side=rng.choice([4, 9, 19]), max_line_length=10)
+            rules = random_rules(rng, max_side=rng.choice([4, 9, 20]), max_line_length=10)
             positions = rng.choice([random_game, long_game])(rng, rules)
         position = rng.choice([positions[-1], rng.choice(positions)])
         reader, text = rng.choice(

@@ -73,7 +73,7 @@ def test_a_json_text_of_rows():
 def test_any_board_reads_back(style):
     rng = random.Random(1)
     for _ in range(150):
-        rules = random_rules(rng, max_side=rng.choice([4, 19]))
+        rules = random_rules(rng, max_side=rng.choice([4, 20]))
         positions = random_game(rng, rules)
         position = rng.choice(rng.choice([positions, positions[:3]]))
         assert Position.from_board(text := style(position), rules) == position, text

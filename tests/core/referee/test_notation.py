@@ -118,7 +118,7 @@ def test_digits_are_single_columns_only_on_a_narrow_board_with_no_separator():
 def test_any_game_reads_back_in_every_style():
     rng = random.Random(1)
     for _ in range(300):
-        rules = random_rules(rng, max_side=19)
+        rules = random_rules(rng, max_side=20)
         history = rng.choice(random_game(rng, rules)).history
         styles = [(list(map(str, history)), "")]
         if rules.gravity:

@@ -32,7 +32,7 @@ def test_records_count_rows_from_the_top(text):
 def test_any_game_reads_back(style):
     rng = random.Random(1)
     for _ in range(60):
-        rules = random_rules(rng, max_side=19)
+        rules = random_rules(rng, max_side=20)
         position = rng.choice(random_game(rng, rules))
         assert Position.from_moves(style(position), rules).history == position.history
 

@@ -78,9 +78,9 @@ def test_line_counts_match_the_reference_and_none_is_refused(topology):
 @pytest.mark.parametrize(
     ("field", "value", "reason", "words"),
     [
-        ("width", 2, "OUT_OF_RANGE", "width is 2; use 3 to 19"),
+        ("width", 2, "OUT_OF_RANGE", "width is 2; use 3 to 20"),
         ("width", 0, "OUT_OF_RANGE", "width is 0"),
-        ("height", 20, "OUT_OF_RANGE", "height is 20; use 3 to 19"),
+        ("height", 21, "OUT_OF_RANGE", "height is 21; use 3 to 20"),
         ("height", 2**32 + 6, "OUT_OF_RANGE", "over 999999999"),
         pytest.param("width", -(10**5000), "OUT_OF_RANGE", "under -999999999", id="huge"),
         ("line_length", 11, "OUT_OF_RANGE", "use 3 to 10"),
@@ -115,8 +115,8 @@ def test_rules_are_values():
 
 def test_the_cache_is_bounded_and_rules_outlive_it():
     early = Rules(topology=Topology.CYLINDER)
-    for width in range(4, 20):
-        for height in range(4, 20):
+    for width in range(4, 21):
+        for height in range(4, 21):
             Rules(width=width, height=height)
     assert compile_geometry.cache_info().currsize == CACHED_GEOMETRIES
     assert Position.from_moves("6677112", early).outcome is Outcome.FIRST_WINS

@@ -21,8 +21,8 @@ def assert_invalid(error, field, reason=None):
 @pytest.mark.parametrize(
     ("position", "field", "words"),
     [
-        ({"rules": {"width": 20}}, "rules.width", "3 to 19"),
-        ({"rules": {"height": 0}}, "rules.height", "3 to 19"),
+        ({"rules": {"width": 21}}, "rules.width", "3 to 20"),
+        ({"rules": {"height": 0}}, "rules.height", "3 to 20"),
         ({"rules": {"line_length": 9}}, "rules.line_length", "no line"),
         ({"rules": {"game": 4}}, "rules.game", "4"),
         ({"rules": {"topology": -1}}, "rules.topology", "KLEIN"),

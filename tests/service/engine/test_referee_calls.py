@@ -31,7 +31,7 @@ def test_describe_rules_resolves_them_and_reports_the_limits(any_port):
     assert answer.top_bottom == engine_pb2.GLUING_MIRRORED
     assert answer.limits == engine_pb2.Limits(
         min_side=3,
-        max_side=19,
+        max_side=20,
         min_line_length=3,
         max_line_length=10,
         max_text_bytes=16 * 1024,

@@ -321,7 +321,7 @@ cdef inline int write_number(char* out, int number) noexcept:
 
 
 cdef str write_moves(const Rulebook* rules, const int16_t* history, int count):
-    cdef char[4 * MAX_CELLS] out   # the longest move is "s19,"
+    cdef char[4 * MAX_CELLS] out   # the longest move is "t20,"
     cdef int length = 0
     cdef int i
     for i in range(count):

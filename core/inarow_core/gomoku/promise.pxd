@@ -1,0 +1,6 @@
+from .root cimport Root
+from .state cimport State
+
+
+cdef void find_best_within(State* state, Root* root, int depth) noexcept nogil
+cdef void score_all_within(State* state, Root* root, int depth) noexcept nogil
