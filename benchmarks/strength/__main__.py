@@ -2,12 +2,22 @@
 
 import argparse
 import random
+import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, pairwise
+from pathlib import Path
 
-from benchmarks.strength.matches import RESULT_COLUMNS, Game, Schedule, percentile_ms, results
+from benchmarks.strength.gomocup import even_opening, gomocup_player
+from benchmarks.strength.matches import (
+    RESULT_COLUMNS,
+    Game,
+    Schedule,
+    interval,
+    percentile_ms,
+    results,
+)
 from benchmarks.strength.players import Mcts, engine_player
-from benchmarks.strength.pypi_players import PEERS, pypi_player
 from inarow_core import Cell, Engine, GameKind, Level, Position, Rules, Topology
 
 Table = Iterator[list[object]]
@@ -19,7 +29,7 @@ LADDER_BOARDS = {
     "Klein Connect Four": Rules(topology=Topology.KLEIN),
     "Gomoku": Rules(GameKind.GOMOKU),
 }
-# The other programs let an overline win.
+# OpenSpiel lets an overline win.
 FREESTYLE = Rules(GameKind.GOMOKU, exact_length=False)
 MCTS_BOARDS = {
     "Connect Four": Rules(),
@@ -31,11 +41,6 @@ TIME_COLUMNS = ("Our ms, median / p90", "Their ms, median / p90")
 
 def empty_board(rules: Rules) -> Callable[[random.Random], Position]:
     return lambda _: Position(rules)
-
-
-def two_central_stones(rng: random.Random) -> Position:
-    middle = [Cell(column, row) for column in range(6, 11) for row in range(6, 11)]
-    return Position.from_history(rng.sample(middle, 2), FREESTYLE)
 
 
 def times(games: list[Game]) -> list[object]:
@@ -86,13 +91,20 @@ def mcts(schedule: Schedule, options: argparse.Namespace) -> Table:
         yield [board, *results(games), *times(games)]
 
 
-def pypi(schedule: Schedule, options: argparse.Namespace) -> Table:
-    """One level against a gomoku player from PyPI."""
-    yield ["Package", "Our level", *RESULT_COLUMNS, *TIME_COLUMNS]
-    ours = engine_player(Engine(), Level[options.level.upper()], MOVE_SECONDS)
-    title = f"pypi {options.peer} {options.level}"
-    games = schedule.play(title, ours, pypi_player(options.peer), two_central_stones)
-    yield [options.peer, options.level, *results(games), *times(games)]
+def gomocup(schedule: Schedule, options: argparse.Namespace) -> Table:
+    """Full strength against a Gomocup engine, at equal time on the wall clock."""
+    yield ["Engine", "Seconds", *RESULT_COLUMNS, "95% interval", *TIME_COLUMNS]
+    side = {"width": options.size, "height": options.size}
+    rules = Rules(GameKind.GOMOKU, exact_length=not options.freestyle, **side)
+    engine = Engine(books=False)
+
+    def ours(position: Position, seed: int) -> Cell:
+        return engine.best_move(position, time_limit=options.seconds).move
+
+    title = f"gomocup {options.path.name} {options.seconds} {options.size} {options.freestyle}"
+    with gomocup_player(options.path, options.seconds + options.reserve) as theirs:
+        games = schedule.play(title, ours, theirs, partial(even_opening, rules), time.monotonic)
+    yield [options.path.name, options.seconds, *results(games), interval(games), *times(games)]
 
 
 def game_count(text: str) -> int:
@@ -104,16 +116,20 @@ def game_count(text: str) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.strength", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="BENCHMARK")
-    for table, games in ((ladder, 200), (cost, 100), (mcts, 20), (pypi, 20)):
+    for table, games in ((ladder, 200), (cost, 100), (mcts, 20), (gomocup, 400)):
         command = commands.add_parser(table.__name__, help=table.__doc__)
         command.set_defaults(table=table)
         command.add_argument("--games", type=game_count, default=games, help="in each row")
         command.add_argument("--seed", type=int, default=1)
         command.add_argument("--resume", action="store_true", help="keep the last run's games")
-        if table is pypi:
-            levels = [level.name.lower() for level in Level]
-            command.add_argument("--peer", choices=PEERS, default="gomoku")
-            command.add_argument("--level", choices=levels, default="perfect")
+        if table is gomocup:
+            command.add_argument("path", type=Path, help="of the other engine")
+            command.add_argument("--seconds", type=float, default=0.1, help="for each move")
+            command.add_argument(
+                "--reserve", type=float, default=0, help="the seconds that it leaves unused"
+            )
+            command.add_argument("--size", type=int, default=15)
+            command.add_argument("--freestyle", action="store_true", help="else exactly five")
         else:
             command.add_argument("--board", help="only this board, named as in the table")
     options = parser.parse_args()

@@ -7,11 +7,14 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from statistics import mean, pstdev
 
 from benchmarks.strength.players import Player
 from inarow_core import Outcome, Position
 
 JOURNALS = Path("build/strength")
+
+Clock = Callable[[], float]
 
 
 @dataclass
@@ -25,13 +28,15 @@ class Game:
     their_seconds: list[float]
 
 
-def play_game(ours: Player, theirs: Player, position: Position, first: bool, seed: int) -> Game:
+def play_game(
+    ours: Player, theirs: Player, position: Position, first: bool, seed: int, clock: Clock
+) -> Game:
     game = Game("", first, 0.5, [], [])
     while position.to_move:
         our_turn = (position.ply % 2 == 0) == first
-        started = time.thread_time()
+        started = clock()
         move = (ours if our_turn else theirs)(position, seed)
-        (game.own_seconds if our_turn else game.their_seconds).append(time.thread_time() - started)
+        (game.own_seconds if our_turn else game.their_seconds).append(clock() - started)
         position = position.play(move)
     game.moves = position.moves
     if position.outcome is not Outcome.DRAW:
@@ -46,7 +51,12 @@ class Schedule:
     resume: bool
 
     def play(
-        self, title: str, ours: Player, theirs: Player, opening: Callable[[random.Random], Position]
+        self,
+        title: str,
+        ours: Player,
+        theirs: Player,
+        opening: Callable[[random.Random], Position],
+        clock: Clock = time.thread_time,
     ) -> list[Game]:
         """Each opening is played twice, with the colours swapped."""
         JOURNALS.mkdir(parents=True, exist_ok=True)
@@ -58,7 +68,7 @@ class Schedule:
         for number in range(len(games), self.games):
             start = opening(random.Random(f"{self.seed} opening {number // 2}"))
             seed = random.Random(f"{self.seed} game {number}").getrandbits(32)
-            games.append(play_game(ours, theirs, start, number % 2 == 0, seed))
+            games.append(play_game(ours, theirs, start, number % 2 == 0, seed, clock))
             with path.open("a") as journal:
                 print(json.dumps(asdict(games[-1])), file=journal)
         return games[: self.games]
@@ -74,6 +84,15 @@ def results(games: Sequence[Game]) -> list[object]:
     by_points = [sum(game.points == points for game in games) for points in (1, 0.5, 0)]
     by_colour = [score([g for g in games if g.moved_first == first]) for first in (True, False)]
     return [len(games), *by_points, score(games), *by_colour]
+
+
+def interval(games: Sequence[Game]) -> str:
+    """Of the score. The two games of an opening depend on each other, so they count as one."""
+    pairs = [
+        (one.points + two.points) / 2 for one, two in zip(games[::2], games[1::2], strict=True)
+    ]
+    margin = 1.96 * pstdev(pairs) / max(len(pairs) - 1, 1) ** 0.5
+    return f"{max(mean(pairs) - margin, 0):.1%} to {min(mean(pairs) + margin, 1):.1%}"
 
 
 def percentile_ms(seconds: Iterable[float], percent: int) -> str:
