@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from statistics import mean, pstdev
+from statistics import mean, stdev
 
 from benchmarks.strength.players import Player
 from inarow_core import Outcome, Position
@@ -91,7 +91,8 @@ def interval(games: Sequence[Game]) -> str:
     pairs = [
         (one.points + two.points) / 2 for one, two in zip(games[::2], games[1::2], strict=True)
     ]
-    margin = 1.96 * pstdev(pairs) / max(len(pairs) - 1, 1) ** 0.5
+    # A lost and a won pair are imagined, or a few equal results would claim certainty.
+    margin = 1.96 * stdev([*pairs, 0, 1]) / len(pairs) ** 0.5
     return f"{max(mean(pairs) - margin, 0):.1%} to {min(mean(pairs) + margin, 1):.1%}"
 
 
