@@ -1,8 +1,8 @@
-"""Builds a book: walks out from the empty board, and stores the positions that are slow to solve.
+"""Builds a book: walks out from the empty board, for as long as the positions are slow to solve.
 
-A slow position is stored together with the one after its best move, so the engine can answer it
-with a proof and no search. The engine's own games, as either side, need only that one move against
-every reply, and they go first.
+A position is stored together with the one after its best move, so the engine can answer it with a
+proof and no search. The engine's own games, as either side, need only that one move against every
+reply, and they go first.
 """
 
 from array import array
@@ -12,7 +12,6 @@ from math import exp
 from os import PathLike
 from pathlib import Path
 from time import monotonic
-from typing import NamedTuple
 
 from inarow_core.boards.layouts import layout_of
 from inarow_core.books.book_file import (
@@ -33,10 +32,9 @@ from inarow_core.search.control import Control, Stop
 from inarow_core.search.proof.proving import solve
 from inarow_core.search.proof.table import ProofLease, ProofTable
 
-# An effort is the bit length of the nodes that a position takes with an empty table. Trivial
-# positions are not stored, and nothing beyond one that is not slow is visited.
+# An effort is the bit length of the nodes that a position takes with an empty table. Nothing beyond
+# one that is not slow is visited.
 _UNTRIED = 0
-_TRIVIAL = 13
 _SLOW = 20
 # About a third of what a modest machine searches in the default second.
 _SLOW_NODES = 1_500_000
@@ -63,7 +61,8 @@ class BookProgress:
     """No slow position is left, or the book is full."""
 
 
-class _Entry(NamedTuple):
+@dataclass(slots=True)
+class _Entry:
     score: int
     effort: int
     followed: bool = False
@@ -81,7 +80,7 @@ def build_book(
 ) -> BookProgress:
     """Builds the book at `path`, or adds to it, until it is complete or the time is up.
 
-    `engine` solves the slow positions, and does so faster with a large `hash_mb`. The file is
+    `engine` solves the positions, and does so faster with a large `hash_mb`. The file is
     saved twice a minute and at the end, an exception included.
     """
     if not can_have_book(rules):
@@ -123,8 +122,9 @@ class _Builder:
     def run(
         self, room: int, longest: float, progress: Callable[[BookProgress], None] | None
     ) -> BookProgress:
-        for turn in Turn:
-            self._add(Position(self._rules), turn, 1.0 if turn is Turn.ANYONE else _OWN_GAMES)
+        self._add(Position(self._rules), Turn.ENGINE, _OWN_GAMES)
+        self._add(Position(self._rules), Turn.OPPONENT, _OWN_GAMES)
+        self._add(Position(self._rules), Turn.QUESTION, 1.0)
         saved_at, ply, skipped = monotonic(), 0, False
         while self._walk and len(self._entries) + 2 <= room:
             if self._clock.has_expired():
@@ -133,7 +133,9 @@ class _Builder:
             ply = visit.position.ply
             if visit.turn is Turn.OPPONENT:
                 self._add_replies(visit)
-            elif self._is_slow(visit.position, visit.key):
+            elif visit.turn is Turn.ANYONE:
+                self._add_moves(visit)
+            else:
                 limit = min(self._clock.remaining, longest) if ply else self._clock.remaining
                 skipped |= not self._answer(visit, limit)
                 if progress:
@@ -169,64 +171,63 @@ class _Builder:
             share = _CARELESS / len(odds) + (1 - _CARELESS) * own / sum(odds.values())
             self._add(visit.position.play(move), Turn.ENGINE, visit.weight * share)
 
+    def _add_moves(self, visit: Visit) -> None:
+        if self._is_slow(visit.position, visit.key):
+            for move in visit.position.legal_moves:
+                self._add(visit.position.play(move), Turn.QUESTION, visit.weight)
+
     def _answer(self, visit: Visit, time_limit: float) -> bool:
-        """Stores a slow position and walks on from it. False if that takes too long."""
-        children = [visit.position.play(move) for move in visit.position.legal_moves]
-        best = self._best_child(visit.position, children, time_limit)
+        """Stores a position and walks on from it. False if that takes too long."""
+        position, key, turn, weight = visit
+        best = self._stored_sequel(position, key) or self._solve(position, key, time_limit)
         if best is None:
             return False
-        if visit.turn is Turn.ANYONE:
-            for child in children:
-                self._add(child, Turn.ANYONE, visit.weight / len(children))
-        elif best.to_move:
-            key = self._key(best)
-            self._entries[key] = self._entries[key]._replace(followed=True)
-            self._add(best, Turn.OPPONENT, visit.weight)
+        if turn is Turn.QUESTION:
+            # Whether it is slow takes a search to tell, which can wait until its moves are due.
+            self._add(position, Turn.ANYONE, weight / len(position.legal_moves))
+        elif best.to_move and self._is_slow(position, key):
+            self._entries[self._key(best)].followed = True
+            self._add(best, Turn.OPPONENT, weight)
         return True
 
-    def _store(self, position: Position, score: int, effort: int) -> None:
-        key = self._key(position)
-        followed = key in self._entries and self._entries[key].followed
-        self._entries[key] = _Entry(score, effort, followed)
-        self._last_ply = max(self._last_ply, position.ply)
+    def _stored_sequel(self, position: Position, key: int) -> Position | None:
+        if key not in self._entries:
+            return None
+        sequels = {
+            child: entry.followed
+            for child in map(position.play, position.legal_moves)
+            if child.to_move and (entry := self._entries.get(self._key(child)))
+            if entry.score == -self._entries[key].score
+        }
+        return max(sequels, key=sequels.__getitem__, default=None)
 
-    def _is_slow(self, position: Position, key: int) -> bool:
-        """Tries the position as a server would that has just started, and stores a quick one."""
-        if position.ply == 0:
-            return True
-        known = self._entries.get(key)
-        if known and known.effort != _UNTRIED:
-            return known.effort >= _SLOW
-        control = Control()
-        control.begin_stage(_SLOW_NODES)
-        searcher = self._layout.searcher(position.stones, control)
-        lease = ProofLease(self._scratch, self._layout.key_bits, self._layout.cell_count)
-        searcher.use_proofs(lease, self._twelve_ply)
-        lower, upper = solve(searcher, False)
-        effort = control.nodes.bit_length()
-        if lower == upper and (known or effort > _TRIVIAL):
-            self._store(position, lower, min(max(effort, 1), _SLOW - 1))
-        return lower != upper
-
-    def _best_child(
-        self, position: Position, children: list[Position], time_limit: float
-    ) -> Position | None:
-        """Stores a slow position and its sequel. None if that takes too long."""
-        if known := self._entries.get(self._key(position)):
-            sequels = {
-                child: sequel
-                for child in children
-                if child.to_move and (sequel := self._entries.get(self._key(child)))
-                if sequel.score == -known.score
-            }
-            if sequels:
-                self._store(position, known.score, _SLOW)
-                return max(sequels, key=lambda child: sequels[child].followed)
+    def _solve(self, position: Position, key: int, time_limit: float) -> Position | None:
+        """Stores a position and its sequel, which it returns. None if that takes too long."""
         choice = self._engine.best_move(position, time_limit=time_limit, stop=self._stop)
         if choice.evaluation.score is None or choice.stats.timed_out:
             return None
-        self._store(position, choice.evaluation.score, _SLOW)
+        self._store(position, choice.evaluation.score)
+        if choice.stats.nodes >= _SLOW_NODES:
+            self._entries[key].effort = _SLOW
         best = position.play(choice.move)
-        if best.to_move and self._key(best) not in self._entries:
-            self._store(best, -choice.evaluation.score, _UNTRIED)
+        if best.to_move:
+            self._store(best, -choice.evaluation.score)
         return best
+
+    def _store(self, position: Position, score: int) -> None:
+        self._entries.setdefault(self._key(position), _Entry(score, _UNTRIED))
+        self._last_ply = max(self._last_ply, position.ply)
+
+    def _is_slow(self, position: Position, key: int) -> bool:
+        """Tries a stored position as a server would that has just started."""
+        entry = self._entries[key]
+        if entry.effort == _UNTRIED:
+            control = Control()
+            control.begin_stage(_SLOW_NODES)
+            searcher = self._layout.searcher(position.stones, control)
+            lease = ProofLease(self._scratch, self._layout.key_bits, self._layout.cell_count)
+            searcher.use_proofs(lease, self._twelve_ply)
+            lower, upper = solve(searcher, False)
+            quick = min(max(control.nodes.bit_length(), 1), _SLOW - 1)
+            entry.effort = quick if lower == upper else _SLOW
+        return entry.effort >= _SLOW or position.ply == 0

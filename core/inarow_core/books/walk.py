@@ -9,13 +9,16 @@ from inarow_core.referee import Position
 
 
 class Turn(Enum):
-    """Who is to move, in the kind of game that led to a position."""
+    """What happens at a position, in the kind of game that led to it."""
 
     ENGINE = auto()
+    """The engine moves, in a game of its own."""
     OPPONENT = auto()
-    """The engine's opponent, who may play anything but prefers plausible moves."""
+    """Its opponent may play anything, but prefers plausible moves."""
+    QUESTION = auto()
+    """The engine is asked about a game of random moves."""
     ANYONE = auto()
-    """In a game of random moves."""
+    """That game goes on."""
 
 
 class Visit(NamedTuple):

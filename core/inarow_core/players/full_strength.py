@@ -20,8 +20,10 @@ _FIRST_BUDGET = 20_000
 _VARIATION_BUDGET = 2_000
 # Up to this many moves, scoring them all costs little more than finding the best.
 _FEW_MOVES = 25
-# Beyond this many empty cells the solver seldom finishes, and gets the smaller share of the time.
-_SOLVABLE_CELLS = 48
+# The solver's nodes for each of the depth search's, up to so many empty cells. Beyond the last the
+# solver seldom finishes.
+_SOLVER_SHARES = {42: 16.0, 48: 6.0}
+_LEAST_SOLVER_SHARE = 0.5
 
 
 class FullStrengthSearch:
@@ -39,7 +41,8 @@ class FullStrengthSearch:
         self._searched = self._deepening.ranking()
         self._share_proofs()
         empty_cells = position.rules.cell_count - position.ply
-        self._solver_share = 6.0 if empty_cells <= _SOLVABLE_CELLS else 0.5
+        shares = (share for most, share in _SOLVER_SHARES.items() if empty_cells <= most)
+        self._solver_share = next(shares, _LEAST_SOLVER_SHARE)
 
     def best(self, also: int | None = None) -> Ranking:
         """Searches until the best move is proven, and the move `also`, or the time is up."""

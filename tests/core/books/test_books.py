@@ -178,7 +178,7 @@ def test_a_sample_of_each_shipped_book(name, slow):
     positions = [
         (position_of(rules, key), score)
         for key, score, effort in zip(book.keys, book.scores, book.efforts, strict=True)
-        if (effort & ~FOLLOWED) in (range(20, 21) if slow else range(1, 20))
+        if (effort & ~FOLLOWED) in ((0, 20) if slow else range(1, 20))
     ]
     # The latest are the least slow to solve again.
     latest = sorted(positions, key=lambda item: item[0].ply)[-len(positions) // 4 :]
