@@ -31,7 +31,7 @@ from tests.servers import running_server
 ROUNDS = 3
 GAMES_A_ROUND = {1: 10, 32: 96, 256: 256}  # by calls in flight
 PACED_PLIES = 8
-FLAT_OUT_PLIES = 16
+FLAT_OUT_PLIES = 8
 MATCHES_A_CONNECTION = 50
 
 

@@ -48,9 +48,9 @@ _CALL_GRACE = 10.0
 _PORT_GRACE = 1.0
 # How long another thread may keep the GIL from the event loop. The default is 5 ms.
 _SWITCH_INTERVAL = 0.0005
-# At the default of 700, every burst of calls is collected, and its streams soon make the collector
-# walk all the others.
-_YOUNG_OBJECTS = 10_000
+# By default the collector runs in every burst of calls, and soon walks every open stream. The
+# middle generation is kept small, since a pause grows with it.
+_COLLECTOR_THRESHOLDS = 10_000, 1, 50
 _TRACE_DESTINATIONS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
 
 log = structlog.get_logger()
@@ -102,7 +102,7 @@ class Server:
             bound = await self._open_ports(dispatcher, tls)
             # Spares the collector from walking the imported modules in the middle of a call.
             gc.freeze()
-            gc.set_threshold(_YOUNG_OBJECTS)
+            gc.set_threshold(*_COLLECTOR_THRESHOLDS)
             yield bound
             await self._drain(dispatcher)
 
