@@ -63,7 +63,7 @@ def flags_of(build: str) -> list[str]:
 def is_enabled(build: str, compiler: list[str]) -> bool:
     """Whether a compiler's command works, and may use all of a build's instruction sets."""
     probe = subprocess.run([*compiler, "-dM", "-E", "-x", "c", os.devnull], capture_output=True)
-    macros = probe.stdout.decode().split()
+    macros = [*probe.stdout.decode().split(), "__MOVBE__"]  # GCC 10 has it, but no macro
     return all(f"__{feature.upper()}__" in macros for feature in CPU_BUILDS[build])
 
 

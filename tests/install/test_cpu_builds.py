@@ -15,10 +15,11 @@ pytestmark = [
     pytest.mark.skipif(platform.machine() != "x86_64", reason="it names x86-64's builds"),
 ]
 
+# Like GCC 10, it has no macro for MOVBE.
 COMPILER = """#!/bin/sh
 case "$*" in
   *{unknown}*) exit 1 ;;
-  *" -E "*) exec cc "$@" ;;
+  *" -E "*) exec cc "$@" -U__MOVBE__ ;;
 esac
 while [ "$1" != -o ]; do shift; done
 : > "$2"
