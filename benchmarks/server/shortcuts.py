@@ -12,7 +12,7 @@ from typing import Any
 from benchmarks.server.workload import print_table
 from inarow.v1 import engine_pb2, game_pb2
 from inarow_core import GameKind, Position, Rules, Side, Verdict, judge_games
-from inarow_service.api.conversion.answers import verdicts_to_proto
+from inarow_service.api.conversion.answers import write_verdicts
 from inarow_service.api.conversion.states import rules_to_proto, write_state
 from inarow_service.matches.auth.credentials import Receipt, new_id
 from inarow_service.matches.domain.machine import MatchMachine
@@ -48,6 +48,12 @@ def plain_verdicts(verdicts: list[Verdict]) -> engine_pb2.JudgeGamesResponse:
     response = engine_pb2.JudgeGamesResponse()
     for outcome, ply, _ in verdicts:
         response.verdicts.add(outcome=outcome, ply=ply)
+    return response
+
+
+def spliced_verdicts(verdicts: list[Verdict]) -> engine_pb2.JudgeGamesResponse:
+    response = engine_pb2.JudgeGamesResponse()
+    write_verdicts(response, verdicts)
     return response
 
 
@@ -104,7 +110,7 @@ def main() -> None:
     for name, plain, shortcut, value, times in (
         ("A Connect Four state", plain_state, spliced_state, Position.from_moves("4453"), 2000),
         ("A gomoku state", plain_state, spliced_state, gomoku, 200),
-        ("10,000 verdicts", plain_verdicts, verdicts_to_proto, judge_games(games, Rules()), 3),
+        ("10,000 verdicts", plain_verdicts, spliced_verdicts, judge_games(games, Rules()), 3),
     ):
         if plain(value) != shortcut(value):
             raise SystemExit(f"{name}: the two ways disagree.")

@@ -1,6 +1,6 @@
 """EngineService with no transport: each method checks and converts, calls, and converts back."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from importlib.metadata import version
 
@@ -8,7 +8,7 @@ from grpc import StatusCode
 
 import inarow_core
 from inarow.v1 import engine_pb2 as pb
-from inarow_core import IllegalMoveError, Level, Position, Puzzle, Side, referee
+from inarow_core import IllegalMoveError, Level, Position, Puzzle, Rules, Side, referee
 from inarow_service.api import limits
 from inarow_service.api.call import Call
 from inarow_service.api.conversion import answers
@@ -30,6 +30,8 @@ from inarow_service.engine.scheduling.batches import Batches
 from inarow_service.engine.searches import Searches
 
 AnalysisRequest = pb.AnalyzeRequest | pb.RankMovesRequest
+
+_GAMES_A_PIECE = 500
 
 
 class EngineService:
@@ -94,10 +96,7 @@ class EngineService:
         resolved = rules_from_proto(request.rules)
         if len(request.games) > limits.MAX_GAMES:
             raise too_many_games()
-        return await self._batches.run(
-            call.caller,
-            lambda: answers.verdicts_to_proto(inarow_core.judge_games(request.games[:], resolved)),
-        )
+        return await self._batches.run(call.caller, lambda: _judge(request.games, resolved))
 
     async def best_move(self, request: pb.BestMoveRequest, call: Call) -> pb.BestMoveResponse:
         position = position_from_proto(request.position)
@@ -166,6 +165,15 @@ class EngineService:
         response = pb.GetPuzzleResponse(solution=map(cell_to_proto, puzzle.solution))
         write_state(response.state, puzzle.position)
         return response
+
+
+def _judge(games: Sequence[str], rules: Rules) -> pb.JudgeGamesResponse:
+    """In pieces, since the event loop waits for the GIL until a call into C has returned."""
+    response = pb.JudgeGamesResponse()
+    for start in range(0, len(games), _GAMES_A_PIECE):
+        verdicts = inarow_core.judge_games(games[start : start + _GAMES_A_PIECE], rules)
+        answers.write_verdicts(response, verdicts)
+    return response
 
 
 def _read_analysis(request: AnalysisRequest, call: Call) -> tuple[Position, int | None, float]:

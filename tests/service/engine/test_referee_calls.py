@@ -4,7 +4,7 @@ from importlib.metadata import version
 import pytest
 
 from inarow.v1 import engine_pb2, game_pb2
-from inarow_core import GameKind, Goal, Position, Rules, Topology
+from inarow_core import GameKind, Goal, Position, Rules, Topology, judge_games
 from inarow_service.api.conversion.states import rules_to_proto
 
 TIC_TAC_TOE = {"game": "GAME_KIND_TIC_TAC_TOE"}
@@ -143,6 +143,14 @@ def test_a_bad_game_spoils_no_other(any_port):
     assert (overrun.error.reason, overrun.error.ply) == (game_pb2.ILLEGAL_REASON_GAME_OVER, 8)
     assert unreadable.error.reason == 0
     assert "d2" in unreadable.error.message
+
+
+def test_each_error_of_a_batch_is_the_cores(grpc_port):
+    games = ["4444444", "4,4,8", "4,4,9", "4,4,8", "4,9", "𝕩" * 60, "é", "4" * 20_000]
+    errors = [verdict.error for verdict in grpc_port("JudgeGames", games=games).verdicts]
+    assert [(error.reason, error.ply, error.message) for error in errors] == [
+        (error.illegal or 0, error.ply, str(error)) for _, _, error in judge_games(games)
+    ]
 
 
 def test_the_largest_batch_is_judged_in_order(any_port):

@@ -1,7 +1,7 @@
 """Writes what the engine found. Each function fills an empty message in place."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
@@ -94,15 +94,16 @@ def write_review(message: engine_pb2.MoveReview, review: MoveReview) -> None:
     write_candidate(message.best, review.best)
 
 
-def verdicts_to_proto(verdicts: Iterable[Verdict]) -> engine_pb2.JudgeGamesResponse:
-    """Joins serialized one-verdict responses, as `write_state` does: 1 ms for 10,000, not 4."""
+def write_verdicts(message: engine_pb2.JudgeGamesResponse, verdicts: Iterable[Verdict]) -> None:
+    """Appends. It joins serialized one-verdict responses, as `write_state` does."""
+    error_part = cache(_error_part)  # for this batch, since a message may quote its game
     parts = [
         _verdict_part(outcome, ply)
         if error is None
-        else _error_part(error.illegal, error.ply, str(error))
+        else error_part(error.illegal, error.ply, error.args[0])
         for outcome, ply, error in verdicts
     ]
-    return engine_pb2.JudgeGamesResponse.FromString(b"".join(parts))
+    message.MergeFromString(b"".join(parts))
 
 
 def _write_cells(
@@ -122,6 +123,13 @@ def _verdict_part(outcome: int | None, ply: int) -> bytes:
 
 
 def _error_part(reason: int | None, ply: int, message: str) -> bytes:
-    error = engine_pb2.GameError(reason=wire_enum(reason), ply=ply, message=message)
+    text = message.encode()
+    return _error_head(reason, ply, len(text)) + text
+
+
+@lru_cache(maxsize=4096)
+def _error_head(reason: int | None, ply: int, length: int) -> bytes:
+    """All but the message's text, which is the last field."""
+    error = engine_pb2.GameError(reason=wire_enum(reason), ply=ply, message="." * length)
     verdict = engine_pb2.Verdict(error=error)
-    return engine_pb2.JudgeGamesResponse(verdicts=[verdict]).SerializeToString()
+    return engine_pb2.JudgeGamesResponse(verdicts=[verdict]).SerializeToString()[:-length]
