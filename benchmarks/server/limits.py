@@ -1,16 +1,18 @@
-"""What requests at and past the limits cost: the loop's time, memory, and time over the limit.
+"""What requests at and past the limits cost: CPU time, memory, and time over the limit.
 
 Needs Linux's /proc.
 """
 
+import argparse
 import json
+import operator
 import time
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from benchmarks.server.workload import print_table
+from benchmarks.server.workload import print_table, random_game
 from inarow_core import GameKind, Goal, Position, Rules, Topology
 from inarow_core.referee import MAX_LINE_LENGTH, MAX_SIDE
 from inarow_service.api.conversion.states import rules_to_proto
@@ -22,6 +24,7 @@ REPEATS = 20
 TIME_LIMIT = 0.01
 NARROW = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 16)]
 LONG_MOVES = {"position": {"moves": "4" * 2 * MANY}}
+ESCAPES = b"," * 5000 + b'\\"' * MANY  # with commas, so that the strings must be told apart
 PAST_A_LIMIT = {
     "2 million unknown fields": ("grpc", "GetState", field(1, field(1, b"\x78\x01" * MANY))),
     "2 million cells": ("grpc", "GetState", EMPTY_CELLS),
@@ -29,14 +32,15 @@ PAST_A_LIMIT = {
     "2 million games": ("grpc", "JudgeGames", b"\x12\x00" * MANY),
     "4 MB of moves": ("grpc", "GetState", field(1, field(2, b"4" * 2 * MANY))),
     "4 MB of moves, JSON": ("json", "GetState", json.dumps(LONG_MOVES).encode()),
-    "4 MB of escapes, JSON": ("json", "GetState", b'{"position":{"moves":"%s"}}' % (b'\\"' * MANY)),
+    "4 MB of escapes, JSON": ("json", "GetState", b'{"position":{"moves":"%s"}}' % ESCAPES),
+    "A 4 MB number, JSON": ("json", "BestMove", b'{"depth":"%s"}' % (b"4" * 2 * MANY)),
     "1 million objects, JSON": ("json", "GetState", b"[%s{}]" % (b"{}," * (MANY // 2))),
 }
 
 
-def loop_seconds(server: Server) -> float:
-    """CPU time of the main thread."""
-    return int(Path(f"/proc/{server.process.pid}/schedstat").read_text().split()[0]) / 1e9
+def cpu_seconds(server: Server, thread_id: int | str = "*") -> float:
+    threads = Path(f"/proc/{server.process.pid}/task").glob(f"{thread_id}/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
 def peak_mebibytes(server: Server) -> str:
@@ -45,17 +49,24 @@ def peak_mebibytes(server: Server) -> str:
 
 
 def refusals(server: Server) -> None:
-    rows = [["None", "", peak_mebibytes(server)]]
+    # Another thread that holds the GIL stops the loop too, so all threads are counted as well.
+    def clocks() -> list[float]:
+        return [cpu_seconds(server, server.process.pid), cpu_seconds(server)]
+
+    rows = [["None", "", "", peak_mebibytes(server)]]
     for name, (protocol, method, body) in PAST_A_LIMIT.items():
         costs = []
         with closing(CALLERS[protocol](server)) as caller:
             for _ in range(REPEATS):
-                before = loop_seconds(server)
+                before = clocks()
                 if (code := refusal(caller, method, body=body).code) != "INVALID_ARGUMENT":
                     raise SystemExit(f"{name} ended with {code}.")
-                costs.append(loop_seconds(server) - before)
-        rows.append([name, f"{max(costs) * 1000:.0f}", peak_mebibytes(server)])
-    print_table([f"Refused {REPEATS} times", "Most loop time, ms", "Peak MiB so far"], rows)
+                costs.append(list(map(operator.sub, clocks(), before)))
+        most = [f"{max(each) * 1000:.0f}" for each in zip(*costs, strict=True)]
+        rows.append([name, *most, peak_mebibytes(server)])
+    print_table(
+        [f"Refused {REPEATS} times", "Loop, ms", "All threads, ms", "Peak MiB so far"], rows
+    )
 
 
 def long_games() -> Iterator[Position]:
@@ -74,7 +85,7 @@ def long_games() -> Iterator[Position]:
 
 
 def time_limits(server: Server) -> None:
-    longest = dict.fromkeys(("BestMove", "Analyze", "ReviewGame"), 0.0)
+    longest = dict.fromkeys(("BestMove", "Analyze", "RankMoves", "ReviewGame"), 0.0)
     with closing(GrpcCaller(server)) as caller:
         for game in long_games():
             for plies in (6, game.ply // 2, game.ply):
@@ -108,20 +119,25 @@ def unread_streams(server: Server) -> None:
 
 
 def illegal_games(server: Server) -> None:
-    rows = []
+    chance, rows = Random(1), []
+    legal = [random_game(Rules(), chance).moves for _ in range(10_000)]
     with closing(GrpcCaller(server)) as caller:
-        for name, game in (("Legal", "1234567123456"), ("Illegal", "1234564444444")):
-            body = request_for("JudgeGames", games=[game] * 10_000).SerializeToString()
-            before = server.metric("process_cpu_seconds_total")
-            for _ in range(5 * REPEATS):
+        for name, games in (("Legal", legal), ("One move too many", [f"{g},4" for g in legal])):
+            body = request_for("JudgeGames", games=games).SerializeToString()
+            before = cpu_seconds(server)
+            for _ in range(REPEATS):
                 caller("JudgeGames", body=body)
-            spent = server.metric("process_cpu_seconds_total") - before
-            rows.append([name, f"{spent / 5 / REPEATS * 1000:.1f}"])
+            spent = cpu_seconds(server) - before
+            rows.append([name, f"{spent / REPEATS * 1000:.1f}"])
     print_table(["10,000 games", "Server CPU, ms"], rows)
 
 
 def main() -> None:
-    for measure in (refusals, time_limits, unread_streams, illegal_games):
+    parts = {part.__name__: part for part in (refusals, time_limits, unread_streams, illegal_games)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    only = parser.parse_args().only
+    for measure in [parts[only]] if only else parts.values():
         with running_server() as server:
             measure(server)
 

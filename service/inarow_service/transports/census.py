@@ -51,6 +51,8 @@ def check_json(data: bytes, descriptor: Descriptor) -> None:
         return
     has_games = _layout_of(descriptor).games is not None
     limit = MAX_FIELDS + (MAX_GAMES if has_games else 0)
+    if len(data) - len(data.translate(None, b",{[")) <= limit:
+        return
     if b"\\" in data:
         data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     # Every second piece is outside a string. A value has at most two strings, with its key.

@@ -22,6 +22,8 @@ from inarow_service.transports.routes import Route
 
 # A client gives up at its own deadline, a moment before the server's copy of it.
 _DEADLINE_SLACK = 0.02
+# A larger request is read, and its response written, off the event loop.
+_BULKY_BYTES = 16 * 1024
 
 # Told of each call that has ended: its status, and its start and end by `time.monotonic`.
 Observer: TypeAlias = Callable[[Route, PortCall, StatusCode, float, float], None]
@@ -55,7 +57,7 @@ class Dispatcher:
         try:
             if self._admit(call):
                 await self._turns.wait(call.caller, len(data))
-            if len(data) <= encoding.bulky_bytes:
+            if len(data) <= _BULKY_BYTES:
                 request = _read(route, data, encoding)
                 return encoding.encode(await route.handler(request, call))
             response = await route.handler(
@@ -82,7 +84,7 @@ class Dispatcher:
         try:
             if self._admit(call):
                 await self._turns.wait(call.caller, len(data))
-            if len(data) <= encoding.bulky_bytes:
+            if len(data) <= _BULKY_BYTES:
                 request = _read(route, data, encoding)
             else:
                 request = await self._read_bulky(route, data, encoding, call)
@@ -114,9 +116,7 @@ class Dispatcher:
     async def _read_bulky(
         self, route: Route, data: bytes, encoding: Encoding, call: PortCall
     ) -> Message:
-        encoding.check(data, route.request_type.DESCRIPTOR)
-        decode = partial(_decode, route, data, encoding)
-        return await self._batches.run(call.caller, decode)
+        return await self._batches.run(call.caller, partial(_read, route, data, encoding))
 
     def _open(self, call: PortCall) -> float:
         self._open_calls += 1
@@ -147,10 +147,6 @@ class Dispatcher:
 
 def _read(route: Route, data: bytes, encoding: Encoding) -> Message:
     encoding.check(data, route.request_type.DESCRIPTOR)
-    return _decode(route, data, encoding)
-
-
-def _decode(route: Route, data: bytes, encoding: Encoding) -> Message:
     request = encoding.decode(data, route.request_type)
     if len(data) > MAX_PADDED_BYTES:
         check_padding(request, len(data))

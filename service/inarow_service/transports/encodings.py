@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, cast
+from typing import Any, TypeGuard, cast
 
 from google.protobuf import json_format
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
@@ -16,17 +16,15 @@ from inarow_service.api.errors import ServiceError, invalid_argument
 from inarow_service.transports.census import check_binary, check_json
 
 _QUOTED = 40
+_LONG_TEXT = 16 * 1024
 
 
 @dataclass(frozen=True, slots=True)
 class Encoding:
-    """A request above `bulky_bytes` is read, and its response written, off the event loop."""
-
     name: str
     check: Callable[[bytes, Any], None]
     decode: Callable[[bytes, type[Message]], Message]
     encode: Callable[[Message], bytes]
-    bulky_bytes: float
 
 
 def _from_binary(data: bytes, kind: type[Message]) -> Message:
@@ -49,8 +47,11 @@ def _from_json(data: bytes, kind: type[Message]) -> Message:
     except (ValueError, RecursionError):
         raise _malformed("request", "the body is no JSON that can be read as UTF-8.") from None
     _check_object(document, cast(Descriptor, kind.DESCRIPTOR), "")
+    message = kind()
+    if len(data) > _LONG_TEXT:
+        _move_texts(document, message, "")
     try:
-        return json_format.ParseDict(document, kind())
+        return json_format.ParseDict(document, message)
     except json_format.ParseError:
         raise _blame(document, kind) from None
 
@@ -60,8 +61,8 @@ def _to_json(message: Message) -> bytes:
     return _ENCODER.encode(document).encode()
 
 
-BINARY = Encoding("proto", check_binary, _from_binary, _to_binary, bulky_bytes=float("inf"))
-JSON = Encoding("json", check_json, _from_json, _to_json, bulky_bytes=16 * 1024)
+BINARY = Encoding("proto", check_binary, _from_binary, _to_binary)
+JSON = Encoding("json", check_json, _from_json, _to_json)
 
 
 def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -106,8 +107,31 @@ def _check_object(document: object, descriptor: Descriptor, path: str) -> None:
 def _check_value(value: object, field: FieldDescriptor, path: str) -> None:
     if field.enum_type is not None:
         _check_enum(value, field.enum_type, path)
-    elif field.message_type is not None and field.message_type.file.package != "google.protobuf":
+    elif _is_ours(field.message_type):
         _check_object(value, field.message_type, path)
+    elif field.type != field.TYPE_STRING and isinstance(value, str) and len(value) > _LONG_TEXT:
+        raise _wrong_type(field, path)
+
+
+def _move_texts(document: dict[str, Any], message: Message, path: str) -> None:
+    """json_format would scan each string while it holds the GIL, for 40 ms a megabyte."""
+    for key, value in list(document.items()):
+        field = _fields_by_spelling(message.DESCRIPTOR)[key]
+        place = f"{path}.{field.name}" if path else field.name
+        if field.type == field.TYPE_STRING and value is not None:
+            try:
+                if field.is_repeated:
+                    getattr(message, field.name).extend(document.pop(key))
+                else:
+                    setattr(message, field.name, document.pop(key))
+            except (TypeError, ValueError):
+                raise _wrong_type(field, place) from None
+        elif _is_ours(field.message_type) and isinstance(value, dict):
+            _move_texts(value, getattr(message, field.name), place)
+
+
+def _is_ours(kind: Descriptor | None) -> TypeGuard[Descriptor]:
+    return kind is not None and kind.file.package != "google.protobuf"
 
 
 def _check_enum(value: object, enum: EnumDescriptor, path: str) -> None:
@@ -129,16 +153,20 @@ def _blame(document: dict[str, Any], kind: type[Message], path: str = "") -> Ser
             field = _fields_by_spelling(kind.DESCRIPTOR)[key]
             place = f"{path}.{field.name}" if path else field.name
             inner = field.message_type
-            if inner is None or inner.file.package == "google.protobuf":
-                each = "each item " if field.is_repeated else ""
-                expected = _EXPECTED.get(inner.name if inner else field.type, "of another type")
-                return _malformed(place, f"{each}must be {expected}{_example(field)}.")
+            if not _is_ours(inner):
+                return _wrong_type(field, place)
             for item in value if field.is_repeated else [value]:
                 if (error := _blame(item, GetMessageClass(inner), place)).metadata[
                     "field"
                 ] != place:
                     return error
     return _malformed(path or "request", "does not fit the message.")
+
+
+def _wrong_type(field: FieldDescriptor, path: str) -> ServiceError:
+    each, inner = "each item " if field.is_repeated else "", field.message_type
+    expected = _EXPECTED.get(inner.name if inner else field.type, "of another type")
+    return _malformed(path, f"{each}must be {expected}{_example(field)}.")
 
 
 _EXPECTED: dict[int | str, str] = {
