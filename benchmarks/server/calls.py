@@ -15,9 +15,10 @@ from benchmarks.server.workload import (
     print_table,
     require_no_failures,
 )
-from tests.servers import running_server
+from tests.servers import Server, running_server
 
 ROUNDS = 5
+CALLS = 2000
 
 
 @contextmanager
@@ -36,19 +37,28 @@ def in_turns(drivers: dict[str, Callable[[], Run]]) -> dict[str, Run]:
     return {name: sum((runs[name] for runs in rounds[1:]), Run([], 0)) for name in drivers}
 
 
+def in_company(server: Server) -> Run:
+    url = grpc_url(server, "ValidateMove")
+    h2load(url, VALIDATE_MOVE, 1, headers={"inarow-caller": "another"})
+    return h2load(url, VALIDATE_MOVE, CALLS, in_flight=32)
+
+
 def main() -> None:
-    with running_server() as server, empty_server() as empty_url:
+    with running_server() as server, running_server() as shared, empty_server() as empty_url:
         ours = grpc_url(server, "ValidateMove")
         targets = {
             "Empty grpc.aio handler": (empty_url, VALIDATE_MOVE),
             "ValidateMove": (ours, VALIDATE_MOVE),
             "BestMove, depth 4": (grpc_url(server, "BestMove"), SHALLOW_MOVE),
         }
+        # Until the server has seen that they are short, so many at once would fill its queue.
+        h2load(*targets["BestMove, depth 4"], 50)
+        drivers = {
+            name: partial(h2load, url, request, CALLS, in_flight=32)
+            for name, (url, request) in targets.items()
+        }
         runs = in_turns(
-            {
-                name: partial(h2load, url, request, 4000, in_flight=32)
-                for name, (url, request) in targets.items()
-            }
+            drivers | {"ValidateMove, callers taking turns": partial(in_company, shared)}
         )
         ceiling = runs["Empty grpc.aio handler"].rate
         print_table(
@@ -60,7 +70,7 @@ def main() -> None:
         runs = in_turns(
             {
                 name: partial(
-                    h2load, ours if name == "gRPC" else web, VALIDATE_MOVE, 600, protocol=name
+                    h2load, ours if name == "gRPC" else web, VALIDATE_MOVE, 300, protocol=name
                 )
                 for name in PROTOCOLS
             }

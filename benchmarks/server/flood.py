@@ -1,52 +1,63 @@
 """A polite caller beside one that floods the server with a single kind of call."""
 
 import argparse
-import struct
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from google.protobuf.message import Message
-
-from benchmarks.server.h2load import PROTOCOLS, Run, h2load
-from benchmarks.server.workload import MIDGAME, SHALLOW_MOVE, VALIDATE_MOVE, grpc_url, print_table
+from benchmarks.server.h2load import PROTOCOLS, Run, body_of, h2load
+from benchmarks.server.workload import MIDGAME, VALIDATE_MOVE, grpc_url, print_table, resident_mb
 from tests.servers import Server, running_server
-from tests.service.callers import GrpcCaller, request_for
+from tests.service.callers import GrpcCaller, path_of, request_for
 
 IN_FLIGHT = 200
-PROBE_RATE, PROBE_CALLS = 200, 500
+PROBE_RATE, PROBE_CALLS = 200, 400
 # Of the polite caller's calls, for the server to notice that the flood has company.
 WARM_UP = 40
 POLITE = {"inarow-caller": "polite"}
 GOMOKU = {"rules": {"game": "GAME_KIND_GOMOKU"}, "moves": "h8 i9 i7 g9 h9 h7 g8 i8"}
+SEAT = {"seat_token": "a seat token of the flood", "request_id": "again"}
+
+
+class Flood(NamedTuple):
+    method: str
+    fields: dict[str, object]
+    protocol: str = "gRPC"
+
+
 FLOODS = {
-    "ValidateMove": ("ValidateMove", VALIDATE_MOVE),
-    "BestMove, depth 4": ("BestMove", SHALLOW_MOVE),
-    "BestMove, depth 8": ("BestMove", request_for("BestMove", position=MIDGAME, depth=8)),
-    "BestMove, 30 s": (
-        "BestMove",
-        request_for("BestMove", position=GOMOKU, time_limit={"seconds": 30}),
-    ),
-    "Analyze": ("Analyze", request_for("Analyze", position=GOMOKU)),
-    "ReviewGame": ("ReviewGame", request_for("ReviewGame", position=GOMOKU)),
-    "JudgeGames": ("JudgeGames", request_for("JudgeGames", games=["4453216"] * 10_000)),
+    "ValidateMove": Flood("ValidateMove", {"position": MIDGAME, "move": {"column": 4}}),
+    "GetState, gomoku, JSON": Flood("GetState", {"position": GOMOKU}, "Connect, JSON"),
+    "GetState, 4 MB, refused": Flood("GetState", {"position": {"moves": "4" * 4_000_000}}),
+    "BestMove, depth 4": Flood("BestMove", {"position": MIDGAME, "depth": 4}),
+    "BestMove, depth 8": Flood("BestMove", {"position": MIDGAME, "depth": 8}),
+    "BestMove, 30 s": Flood("BestMove", {"position": GOMOKU, "time_limit": {"seconds": 30}}),
+    "Analyze": Flood("Analyze", {"position": GOMOKU}),
+    "ReviewGame": Flood("ReviewGame", {"position": GOMOKU}),
+    "GetPuzzle": Flood("GetPuzzle", {"win_in": 5}),
+    "JudgeGames": Flood("JudgeGames", {"games": ["4453216"] * 10_000}),
+    "CreateMatch": Flood("CreateMatch", SEAT),
 }
 
 
 @contextmanager
-def flooding(server: Server, method: str, request: Message) -> Iterator[None]:
+def flooding(server: Server, flood: Flood) -> Iterator[None]:
     """Each call that ends, answered or refused, is followed at once by another."""
-    body = request.SerializeToString()
+    method, fields, protocol = flood
+    if protocol == "gRPC":
+        target = [f"-m{IN_FLIGHT}", f"http://{server.grpc_address}{path_of(method)}"]
+    else:
+        target = [f"-c{IN_FLIGHT}", f"{server.web_url}{path_of(method)}"]
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder, "body")
-        data.write_bytes(struct.pack(">BI", 0, len(body)) + body)
-        command = ["h2load", "-D600", f"-m{IN_FLIGHT}", f"-d{data}", *PROTOCOLS["gRPC"][0]]
-        with subprocess.Popen(
-            [*command, grpc_url(server, method)], stdout=subprocess.DEVNULL
-        ) as process:
+        data.write_bytes(body_of(request_for(method, **fields), protocol))
+        command = ["h2load", "-D600", f"-d{data}", *PROTOCOLS[protocol][0], *target]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
             try:
                 time.sleep(0.3)
                 yield
@@ -58,8 +69,10 @@ def flooding(server: Server, method: str, request: Message) -> Iterator[None]:
 
 def probe(server: Server) -> Run:
     url = grpc_url(server, "ValidateMove")
-    h2load(url, VALIDATE_MOVE, WARM_UP, rate=PROBE_RATE, headers=POLITE)
-    return h2load(url, VALIDATE_MOVE, PROBE_CALLS, rate=PROBE_RATE, headers=POLITE)
+    # Its calls go on arriving while one is slow.
+    paced = partial(h2load, url, VALIDATE_MOVE, rate=PROBE_RATE, in_flight=100, headers=POLITE)
+    paced(WARM_UP)
+    return paced(PROBE_CALLS)
 
 
 def deep_search(server: Server) -> str:
@@ -69,29 +82,29 @@ def deep_search(server: Server) -> str:
     return f"cut short at {stats.depth}" if stats.timed_out else f"{seconds * 1000:.0f} ms"
 
 
+def rows(server: Server, names: Iterable[str]) -> Iterator[list[str]]:
+    def row(name: str, run: Run) -> list[str]:
+        p50, p99 = run.milliseconds(50), run.milliseconds(99)
+        times = f"{p50:.1f}", f"{p99:.1f}", f"{p99 / idle.milliseconds(99):.1f}x"
+        return [name, *times, deep_search(server), f"{resident_mb(server):.0f}"]
+
+    idle = probe(server)
+    yield row("None", idle)
+    for name in names:
+        with flooding(server, FLOODS[name]):
+            yield row(name, probe(server))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("floods", nargs="*", metavar="FLOOD", help="default: all")
     names = parser.parse_args().floods or FLOODS
-    with running_server() as server:
-        idle = probe(server)
-        runs = {"None": (idle, deep_search(server))}
-        for name in names:
-            with flooding(server, *FLOODS[name]):
-                runs[name] = probe(server), deep_search(server)
-    print_table(
-        ["Flood", "ValidateMove p50, ms", "p99, ms", "p99 against idle", "Depth 16"],
-        [
-            [
-                name,
-                f"{run.milliseconds(50):.2f}",
-                f"{run.milliseconds(99):.2f}",
-                f"{run.milliseconds(99) / idle.milliseconds(99):.1f}x",
-                searched,
-            ]
-            for name, (run, searched) in runs.items()
-        ],
-    )
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        running_server(f"--store={folder}/matches.db") as server,
+    ):
+        header = ["Flood", "ValidateMove p50, ms", "p99, ms", "Against idle", "Depth 16", "MiB"]
+        print_table(header, rows(server, names))
 
 
 if __name__ == "__main__":

@@ -39,6 +39,14 @@ class Run:
         return 1000 * percentile(self.latencies, percent)
 
 
+def body_of(request: Message, protocol: str) -> bytes:
+    body = request.SerializeToString()
+    if "JSON" in protocol:
+        body = json_format.MessageToJson(request, indent=None).encode()
+    _, framed = PROTOCOLS[protocol]
+    return struct.pack(">BI", 0, len(body)) + body if framed else body
+
+
 def h2load(
     url: str,
     request: Message,
@@ -53,15 +61,10 @@ def h2load(
     """h2load sees no gRPC status, so the caller checks the server's own count of successes."""
     if shutil.which("h2load") is None:
         raise SystemExit("This benchmark needs h2load, from Debian's nghttp2-client.")
-    flags, framed = PROTOCOLS[protocol]
-    body = request.SerializeToString()
-    if "JSON" in protocol:
-        body = json_format.MessageToJson(request, indent=None).encode()
-    if framed:
-        body = struct.pack(">BI", 0, len(body)) + body
+    flags, _ = PROTOCOLS[protocol]
     with tempfile.TemporaryDirectory() as folder:
         data, log = Path(folder, "body"), Path(folder, "log")
-        data.write_bytes(body)
+        data.write_bytes(body_of(request, protocol))
         pace = [f"--rps={rate}"] if rate else []
         command = ["h2load", f"-n{calls}", f"-m{in_flight}", f"-d{data}", f"--log-file={log}"]
         command += [

@@ -28,6 +28,8 @@ LOADS = (
 def main() -> None:
     with running_server() as one, running_server("--processes=2") as two:
         servers, rows = {"one": one, "two": two}, []
+        for server in servers.values():  # until each process has seen that they are short
+            h2load(grpc_url(server, "BestMove"), SHALLOW_MOVE, 200, connections=10)
         for method, request, protocol in LOADS:
             is_grpc = protocol == "gRPC"
             runs = in_turns(

@@ -46,8 +46,9 @@ MATCH_SERVICE = match_pb2.DESCRIPTOR.services_by_name["MatchService"]
 # Seconds for accepted calls to end, and then for their answers to leave.
 _CALL_GRACE = 10.0
 _PORT_GRACE = 1.0
-# How long another thread may keep the GIL from the event loop. The default is 5 ms.
-_SWITCH_INTERVAL = 0.0005
+# How long another thread may keep the GIL from the event loop, which lets go of it some ten times
+# in a call. The default is 5 ms.
+_SWITCH_INTERVAL = 0.0001
 # By default the collector runs in every burst of calls, and soon walks every open stream. The
 # middle generation is kept small, since a pause grows with it.
 _COLLECTOR_THRESHOLDS = 10_000, 1, 50

@@ -3,18 +3,21 @@
 grpc.aio asks its core for one call, and for the next only once that has come, by way of another
 thread. So each call costs several rounds of the loop, with cold caches, and one queue holds every
 method. Here each method has its own queue and several requests outstanding, so calls come in
-batches, and a flood of one method stands in front of no other.
+batches, and a flood of one method stands in front of no other. A call's upload waits for its turn,
+and only a call that is not answered at once is watched for cancellation.
 
 That needs grpc.aio's private functions, which change between releases. With a release that is not
-listed, grpc.aio takes the calls in its own way, and only the speed differs.
+listed, grpc.aio takes the calls in its own way, more slowly and with no limit on uploads.
 """
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Coroutine, Mapping
 from importlib import import_module
 from typing import Any, TypeAlias
 
 import grpc
+
+from inarow_service.transports.uploads import Uploads
 
 KNOWN_RELEASES = ("1.86.",)
 _OUTSTANDING = 16
@@ -25,12 +28,15 @@ Handler: TypeAlias = "grpc.RpcMethodHandler[Any, Any]"
 class Intake:
     def __init__(self, server: grpc.aio.Server) -> None:
         self._server = server
+        self._loop = asyncio.get_running_loop()
         self._handlers: dict[str, Handler] = {}
+        self._uploads = Uploads()
         self._tasks: set[asyncio.Task[None]] = set()
 
     def add(self, service: str, handlers: Mapping[str, Handler]) -> None:
-        """Each takes one request. Call it before the server starts."""
+        """Each takes one request, and deals in bytes. Call it before the server starts."""
         if grpc.__version__.startswith(KNOWN_RELEASES):
+            self._private = import_module("grpc._cython.cygrpc")
             self._server.add_registered_method_handlers(service, dict(handlers))
             self._handlers |= {f"/{service}/{name}": each for name, each in handlers.items()}
         else:
@@ -41,17 +47,52 @@ class Intake:
         """Call it once the server has started. It runs for as long as the process does."""
         for path, handler in self._handlers.items():
             for _ in range(_OUTSTANDING):
-                self._tasks.add(asyncio.create_task(self._take_calls(path, handler)))
+                self._spawn(self._take_calls(path, handler))
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = self._loop.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     async def _take_calls(self, path: str, handler: Handler) -> None:
-        private = import_module("grpc._cython.cygrpc")
-        core = self._server._server  # type: ignore[attr-defined]
-        streams = handler.response_streaming
-        handle = private._handle_unary_stream_rpc if streams else private._handle_unary_unary_rpc
-        loop, method = asyncio.get_running_loop(), path.encode()
+        core, method = self._server._server, path.encode()  # type: ignore[attr-defined]
         while True:
             call = await core._request_registered_call(method)
-            serving = private._schedule_rpc_coro(handle(handler, call, loop), call, loop, path)
-            self._tasks.add(task := loop.create_task(serving))
-            task.add_done_callback(self._tasks.discard)
-            del call, serving, task  # or an idle loop would keep its last request
+            serving = self._serve(call, handler)
+            self._spawn(self._private._handle_exceptions(call, serving, self._loop, path))
+            del call, serving  # or an idle loop would keep its last call
+
+    async def _serve(self, call: object, handler: Handler) -> None:
+        private, loop = self._private, self._loop
+        context = private._ServicerContext(call, None, None, loop)
+        peer, data = context.peer(), None
+        try:
+            if (turn := self._uploads.begin(peer, call)) is not None:
+                await turn
+            data = await private._receive_message(call, loop)
+        finally:
+            self._uploads.end(peer, call, None if data is None else len(data))
+        if data is None:
+            return
+        watching = loop.call_soon(self._cancel_with_caller, asyncio.current_task(), call)
+
+        def answered(reply: bytes) -> bytes:
+            watching.cancel()
+            return reply
+
+        try:
+            if handler.response_streaming:
+                await private._finish_handler_with_stream_responses(
+                    call, handler.unary_stream, data, context, loop
+                )
+            else:
+                await private._finish_handler_with_unary_response(
+                    call, handler.unary_unary, data, context, answered, loop
+                )
+        except private.ExecuteBatchError:
+            pass  # the caller has left
+        finally:
+            del data  # gRPC keeps an abort, and with it this frame, in a cycle
+
+    def _cancel_with_caller(self, task: asyncio.Task[Any] | None, call: object) -> None:
+        self._spawn(self._private._handle_cancellation_from_core(task, call, self._loop))

@@ -23,6 +23,7 @@ from inarow_service.transports.grpc_intake import Intake
 from inarow_service.transports.health import Health
 from inarow_service.transports.routes import Route
 from inarow_service.transports.security import Tls
+from inarow_service.transports.uploads import WINDOW_BYTES
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
@@ -43,6 +44,9 @@ _OPTIONS = [
     # its share. The total bounds a client that does not.
     ("grpc.http.overload_protection", 0),
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    # By default a stream may send 4 MiB before it is asked to.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", WINDOW_BYTES),
     # Find dead peers, so that their searches and streams end.
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.keepalive_timeout_ms", 20_000),

@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 
@@ -10,8 +11,17 @@ from inarow.v1 import engine_pb2
 from inarow_service.api.errors import ServiceError
 from inarow_service.api.limits import MAX_GAMES
 from inarow_service.transports.census import check_binary, check_json
+from inarow_service.transports.encodings import JSON
 from tests.servers import PATIENCE, running_server
-from tests.service.callers import CALLERS, JsonCaller, RefusedError, refusal, request_for
+from tests.service.callers import (
+    CALLERS,
+    GrpcCaller,
+    JsonCaller,
+    RefusedError,
+    path_of,
+    refusal,
+    request_for,
+)
 
 MANY = 2_000_000
 GET_STATE, JUDGE = engine_pb2.GetStateRequest.DESCRIPTOR, engine_pb2.JudgeGamesRequest.DESCRIPTOR
@@ -118,3 +128,46 @@ def test_padding_cannot_make_a_waiting_call_large(any_port):
         paddings = [field(15, bytes(MANY)), field(1, field(2, b"4" * MANY) + field(2, b""))]
     for padding in paddings:
         assert refusal(any_port, "Analyze", body=padding + request).reason == "MALFORMED_MESSAGE"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports memory")
+def test_large_requests_sent_together_are_not_held_together():
+    body = field(1, field(2, b"4" * MANY))
+    with (
+        running_server("--no-book", "--hash-mb=1") as server,
+        closing(GrpcCaller(server)) as caller,
+    ):
+        status = Path(f"/proc/{server.process.pid}/status")
+
+        def peak():
+            return int(status.read_text().partition("VmHWM:")[2].split()[0]) << 10
+
+        before, send = peak(), caller.channel.unary_unary(path_of("GetState"))
+        calls = [send.future(body, timeout=PATIENCE) for _ in range(150)]
+        codes = {call.code().name for call in calls}
+        assert codes - {"RESOURCE_EXHAUSTED"} == {"INVALID_ARGUMENT"}
+        assert peak() - before < 200 << 20  # they are 300 MB, and each is copied
+
+
+@pytest.mark.parametrize(
+    ("method", "document"),
+    [
+        ("JudgeGames", {"rules": {"width": 8}, "games": ["4453", "é", ""]}),
+        ("JudgeGames", {"games": ["4453", 4]}),
+        ("JudgeGames", {"games": ["4453", None]}),
+        ("JudgeGames", {"games": None}),
+        ("BestMove", {"position": {"moves": "", "rules": {}}, "timeLimit": "2s", "depth": "3"}),
+        ("BestMove", {"position": {"moves": "4\ud800"}}),
+        ("BestMove", {"position": {"moves": 4}}),
+        ("BestMove", {"position": {"moves": "4"}, "timeLimit": {"seconds": 1}}),
+        ("SubmitMove", {"match_id": "a", "seatToken": "b", "move": {"column": 4}}),
+    ],
+)
+def test_long_json_is_read_as_short_json_is(method, document):
+    def read(text):
+        try:
+            return JSON.decode(text.encode(), type(request_for(method)))
+        except ServiceError as error:
+            return error.reason, error.message
+
+    assert read(json.dumps(document) + " " * 20_000) == read(json.dumps(document))

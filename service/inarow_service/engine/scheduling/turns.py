@@ -1,13 +1,16 @@
 """Shares the event loop among callers.
 
 A port hands calls over in the order they came, so a caller with hundreds in flight would put
-hundreds ahead of everybody else's. While several callers are active, calls are therefore served a
-little more slowly than they are taken in, until the port has none left. The backlog then waits
-here, where the order is ours to choose. A lone caller skips all this.
+hundreds ahead of everybody else's. Such a caller shows by bringing several calls in one round of
+the loop. While it has company, its calls are served a few to each tick of the timer, which is more
+slowly than a port takes them in. Its backlog then waits here, and other calls pass it.
 """
 
 import asyncio
-from time import monotonic
+import math
+import sys
+from collections import Counter
+from time import monotonic, thread_time
 from typing import NamedTuple
 
 from inarow_service.api.call import Caller
@@ -15,15 +18,10 @@ from inarow_service.engine.scheduling.fair_queue import FairQueue
 
 # How long a caller counts as active after a call.
 _ACTIVE_SECONDS = 5.0
-# Calls served for each that arrives, and each time that the port is found to be empty.
-_TURNS_AN_ARRIVAL = 0.75
-_TURNS_A_LULL = 2
-# It is taken to be empty after this long, and this many rounds of the loop, with no arrival.
-# The time runs from the round by which the calls last let in have been served.
-_LULL_SECONDS = 0.0003
-_LULL_ROUNDS = 6
-_SERVING_ROUNDS = 2
-_IDLE_SECONDS = 0.005
+_FREE_CALLS_A_ROUND = 3
+_TICK_SECONDS = 0.001
+# A tick serves as many calls as have lately cost the loop this much in all, but at least one.
+_SECONDS_A_TICK, _MOST_CALLS_A_TICK = 0.0009, 6
 # Past either of these, a call is served for each that arrives. None is refused.
 _MAX_CALLS = 4096
 _MAX_BYTES = 16 << 20
@@ -35,36 +33,43 @@ class _Waiter(NamedTuple):
     turn: asyncio.Future[None]
 
 
+class _Company:
+    """Whether more than one of the keys that it is shown is active."""
+
+    def __init__(self) -> None:
+        self._last_key: object = None
+        self._last_seen = self._until = -math.inf
+
+    def surrounds(self, key: object, now: float) -> bool:
+        if key != self._last_key:
+            self._last_key, self._until = key, self._last_seen + _ACTIVE_SECONDS
+        self._last_seen = now
+        return now < self._until
+
+
 class Turns:
     def __init__(self) -> None:
         self._queue = FairQueue[_Waiter]()
         self._bytes = 0
-        self._last_caller: Caller | None = None
-        self._last_call = self._contested_until = 0.0
-        self._credit = 0.0
-        self._quiet_since, self._quiet_rounds = 0.0, 0
-        self._is_watching = False
+        self._callers, self._sources = _Company(), _Company()
+        self._this_round = Counter[Caller | str]()
+        self._typical_cost = self._turn_began = 0.0
+        self._is_ticking = False
 
     def must_wait(self, caller: Caller) -> bool:
         """Notes a call's arrival."""
         now = monotonic()
-        if caller != self._last_caller:
-            self._last_caller = caller
-            self._contested_until = self._last_call + _ACTIVE_SECONDS
-        gap, self._last_call = now - self._last_call, now
-        if now >= self._contested_until:
+        # Names cost nothing to make up, so against other sources they all count as one.
+        among_sources = self._sources.surrounds(caller.source, now)
+        if not self._callers.surrounds(caller, now):
             return False
-        self._credit += _TURNS_AN_ARRIVAL
-        self._quiet_rounds = 0
-        if self._queue.waiting:
-            return True
-        # Nobody watched this gap, and the calls before it may have filled it, so it must be long.
-        if gap > _IDLE_SECONDS:
-            self._credit = _TURNS_A_LULL
-        if self._credit < 1:
-            return True
-        self._credit -= 1
-        return False
+        if not self._this_round:
+            asyncio.get_running_loop().call_soon(self._this_round.clear)
+        key = caller.source if among_sources else caller
+        self._this_round[key] += 1
+        return self._this_round[key] > _FREE_CALLS_A_ROUND or self._queue.has_waiting(
+            caller, under_any_name=among_sources
+        )
 
     def wait(self, caller: Caller, size: int) -> asyncio.Future[None]:
         loop = asyncio.get_running_loop()
@@ -73,33 +78,38 @@ class Turns:
         self._bytes += size
         while self._queue.waiting > _MAX_CALLS or self._bytes > _MAX_BYTES:
             self._serve_next()
-        self._spend_credit()
-        if self._queue.waiting and not self._is_watching:
-            self._is_watching = True
-            loop.call_soon(self._watch_for_a_lull, loop)
+        if not self._is_ticking:
+            self._is_ticking = True
+            loop.call_soon(self._tick, 0, 0.0)
         return waiter.turn
 
-    def _watch_for_a_lull(self, loop: asyncio.AbstractEventLoop) -> None:
-        """Runs in every round of the loop, whose timers are too coarse for this."""
-        self._quiet_rounds += 1
-        if self._quiet_rounds == _SERVING_ROUNDS:
-            self._quiet_since = monotonic()
-        elif self._quiet_rounds > _LULL_ROUNDS and monotonic() - self._quiet_since > _LULL_SECONDS:
-            self._quiet_rounds = 0
-            self._credit = _TURNS_A_LULL
-            self._spend_credit()
-        self._is_watching = bool(self._queue.waiting)
-        if self._is_watching:
-            loop.call_soon(self._watch_for_a_lull, loop)
-
-    def _spend_credit(self) -> None:
-        while self._credit >= 1 and self._queue.waiting:
-            self._credit -= 1
+    def _tick(self, served: int, since: float) -> None:
+        """The last tick served that many calls, at that CPU time."""
+        now = thread_time()
+        if served:
+            self._typical_cost += ((now - since) / served - self._typical_cost) / 8
+        if not self._queue.waiting:
+            self._is_ticking = False
+            return
+        affordable = round(_SECONDS_A_TICK / max(self._typical_cost, 1e-6))
+        count = min(max(affordable, 1), _MOST_CALLS_A_TICK, self._queue.waiting)
+        for _ in range(count):
             self._serve_next()
+        loop = asyncio.get_running_loop()
+        loop.call_soon(loop.call_later, _TICK_SECONDS, self._tick, count, now)  # after their steps
 
     def _serve_next(self) -> None:
-        if (waiter := self._queue.pop(1)) is not None:
-            self._queue.finish(waiter, 1)
+        if (waiter := self._queue.pop(sys.maxsize)) is not None:
             self._bytes -= waiter.size
+            # Callbacks run in order, so the call's step falls between these two.
+            loop = waiter.turn.get_loop()
+            loop.call_soon(self._begin_turn)
             if not waiter.turn.cancelled():
                 waiter.turn.set_result(None)
+            loop.call_soon(self._end_turn, waiter)
+
+    def _begin_turn(self) -> None:
+        self._turn_began = monotonic()
+
+    def _end_turn(self, waiter: _Waiter) -> None:
+        self._queue.finish(waiter, monotonic() - self._turn_began)

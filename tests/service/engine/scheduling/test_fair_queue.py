@@ -1,6 +1,5 @@
 import asyncio
-import itertools
-from collections import Counter, deque
+from collections import Counter
 from dataclasses import dataclass
 
 import pytest
@@ -9,11 +8,9 @@ from hypothesis import strategies as st
 
 from inarow_service.api.call import Caller
 from inarow_service.api.errors import NoRoomError
-from inarow_service.engine.scheduling import turns as turn_taking
 from inarow_service.engine.scheduling.fair_queue import FairQueue
 from inarow_service.engine.scheduling.places import Places
 from inarow_service.engine.scheduling.slots import Slots
-from inarow_service.engine.scheduling.turns import Turns
 
 ANN, BOB, CY = Caller("ann"), Caller("bob"), Caller("cy")
 
@@ -164,44 +161,3 @@ async def test_a_slot_is_not_lost_to_a_cancelled_wait():
     late.cancel()  # it has been given the slot, but has not run yet
     await asyncio.wait([early, late, last])
     assert (entered, slots.has_free) == ([CY], True)
-
-
-async def test_a_call_does_not_wait_behind_anothers_flood(monkeypatch):
-    """The port is first come, first served, and each answer brings the flood's next call."""
-    ticks = itertools.count()
-    monkeypatch.setattr(turn_taking, "monotonic", lambda: 1000 + next(ticks) * 1e-5)
-    turns, port, served = Turns(), deque([BOB, *[ANN] * 200]), []
-
-    async def serve(caller):
-        if turns.must_wait(caller):
-            await turns.wait(caller, 10)
-        served.append(caller)
-        if caller == ANN:
-            port.append(ANN)
-
-    async def run_until(condition):
-        while not condition():
-            if port:
-                tasks.append(asyncio.create_task(serve(port.popleft())))
-            for _ in range(3):
-                await asyncio.sleep(0)
-
-    tasks = []
-    await run_until(lambda: len(served) > 1000)
-    served.clear()
-    port.append(BOB)
-    await run_until(lambda: BOB in served)
-    assert served.index(BOB) < 5
-    await asyncio.wait(tasks)
-
-
-def test_a_lone_caller_never_waits():
-    turns = Turns()
-    assert not any(turns.must_wait(ANN) for _ in range(100))
-
-
-async def test_large_requests_do_not_pile_up_for_their_turn():
-    turns = Turns()
-    waits = [turns.wait(ANN, 4 << 20) for _ in range(10)]
-    assert sum(not wait.done() for wait in waits) == 4
-    await asyncio.wait(waits)

@@ -1,0 +1,88 @@
+import asyncio
+import itertools
+from collections import deque
+
+import pytest
+
+from inarow_service.api.call import Caller
+from inarow_service.engine.scheduling import turns as turn_taking
+from inarow_service.engine.scheduling.turns import Turns
+
+ANN, BOB = Caller("ann"), Caller("bob")
+
+
+@pytest.fixture(autouse=True)
+def steady_clocks(monkeypatch):
+    """Nothing takes time, and a tick comes in every other round or so."""
+    ticks = itertools.count()
+    monkeypatch.setattr(turn_taking, "monotonic", lambda: next(ticks) * 1e-6)
+    monkeypatch.setattr(turn_taking, "thread_time", lambda: 0.0)
+    monkeypatch.setattr(turn_taking, "_TICK_SECONDS", 0)
+
+
+@pytest.mark.parametrize(
+    ("flooder", "polite"),
+    [
+        (lambda _: ANN, BOB),
+        (lambda number: Caller("ann", str(number)), BOB),
+        (lambda _: Caller("backend", "ann"), Caller("backend", "bob")),
+    ],
+    ids=["source", "made-up names", "name"],
+)
+async def test_a_call_does_not_wait_behind_anothers_flood(flooder, polite):
+    """The port is first come, first served, and each answer brings the flood's next call."""
+    flood = map(flooder, itertools.count())
+    turns, port, served, tasks = Turns(), deque([polite, *itertools.islice(flood, 200)]), [], []
+
+    async def serve(caller):
+        if turns.must_wait(caller):
+            await turns.wait(caller, 10)
+        served.append(caller)
+        if caller != polite:
+            port.append(next(flood))
+
+    async def run_until(condition):
+        while not condition():
+            for _ in range(min(16, len(port))):
+                tasks.append(asyncio.create_task(serve(port.popleft())))
+            await asyncio.sleep(0)
+
+    await run_until(lambda: len(served) > 500)
+    served.clear()
+    port.append(polite)
+    await run_until(lambda: polite in served)
+    assert served.index(polite) <= 12
+    await asyncio.wait(tasks)
+
+
+def test_a_lone_caller_never_waits():
+    turns = Turns()
+    assert not any(turns.must_wait(ANN) for _ in range(100))
+
+
+@pytest.mark.parametrize("caller", [Caller, lambda name: Caller("backend", name)])
+async def test_a_crowd_with_a_call_each_never_waits(caller):
+    turns = Turns()
+    assert not any(turns.must_wait(caller(str(number))) for number in range(100))
+
+
+@pytest.mark.parametrize(("cost", "count"), [(0.00001, 6), (0.0003, 3), (0.01, 1)])
+async def test_a_tick_serves_fewer_of_dearer_calls(monkeypatch, cost, count):
+    turns = Turns()
+    waits = [turns.wait(ANN, 10) for _ in range(300)]
+    at_ticks = []
+
+    def thread_time():
+        at_ticks.append(sum(wait.done() for wait in waits))
+        return at_ticks[-1] * cost
+
+    monkeypatch.setattr(turn_taking, "thread_time", thread_time)
+    await asyncio.wait(waits)
+    assert at_ticks[40] - at_ticks[39] == count
+
+
+async def test_large_requests_do_not_pile_up_for_their_turn():
+    turns = Turns()
+    waits = [turns.wait(ANN, 4 << 20) for _ in range(10)]
+    assert sum(not wait.done() for wait in waits) == 4
+    await asyncio.wait(waits)
