@@ -5,14 +5,14 @@ from contextlib import aclosing
 from typing import Protocol, TypeAlias, TypeVar
 
 from inarow.v1 import match_pb2 as api
-from inarow_core import Level, Rules, Side
+from inarow_core import Level, Side
 from inarow_service.api.call import Call
 from inarow_service.api.conversion.requests import (
     enum_from_proto,
     move_from_proto,
     rules_from_proto,
-    seconds_from_proto,
 )
+from inarow_service.api.conversion.states import wire_enum
 from inarow_service.api.errors import invalid_argument
 from inarow_service.matches.auth import credentials
 from inarow_service.matches.auth.credentials import (
@@ -24,16 +24,17 @@ from inarow_service.matches.auth.credentials import (
 )
 from inarow_service.matches.auth.identity import Issuer
 from inarow_service.matches.domain.errors import MatchError, SignInError
+from inarow_service.matches.domain.names import checked_name
 from inarow_service.matches.domain.record import MatchRecord, Seat
+from inarow_service.matches.paging import Page
 from inarow_service.matches.runtime.coordinator import Coordinator
 from inarow_service.matches.runtime.pairing import Lobby, Preferences, in_random_order
 from inarow_service.matches.runtime.watching import WatchHub
-from inarow_service.matches.settings import MAX_MOVE_TIME
+from inarow_service.matches.store import history, leaderboard
 from inarow_service.matches.store.codec import rules_key
 from inarow_service.matches.store.ratings import read_standing
+from inarow_service.matches.terms import Terms, read_terms
 from inarow_service.matches.views import write_match, write_time
-
-_MIN_MOVE_TIME = 1.0
 
 
 class _SeatedRequest(Protocol):
@@ -48,6 +49,7 @@ class _MatchResponse(Protocol):
 
 
 _Response = TypeVar("_Response", bound=_MatchResponse)
+_OpeningRequest: TypeAlias = api.CreateMatchRequest | api.JoinMatchRequest | api.FindMatchRequest
 _SeatedStep: TypeAlias = Callable[[MatchRecord, Side, int], MatchRecord]
 
 
@@ -79,20 +81,22 @@ class MatchService:
         self, request: api.CreateMatchRequest, call: Call
     ) -> api.CreateMatchResponse:
         holder = SeatHolder.of(request.seat_token)
-        rules = rules_from_proto(request.rules)
-        seat = await self._seat(holder, request.id_token, rated=request.invite.rated)
+        terms = read_terms(request)
+        seat = await self._seat(holder, request, rated=request.invite.rated)
         if request.HasField("ai"):
-            match, meaning = self._match_with_ai(request.ai, rules, seat)
+            match, meaning = self._match_with_ai(request.ai, terms, seat)
         else:
-            match, meaning = self._match_with_friend(request.invite, rules, seat, holder)
-        receipt = _opening_receipt(seat, request.request_id, f"{meaning} {rules_key(rules)}")
+            match, meaning = self._match_with_friend(request.invite, terms, seat, holder)
+        if terms.opening:
+            meaning += f" from {match.position.moves}"
+        receipt = _opening_receipt(seat, request.request_id, f"{meaning} {rules_key(terms.rules)}")
         stored = await self._coordinator.create(match._replace(maker=call.caller), receipt)
         return self._answer(api.CreateMatchResponse(), stored, holder)
 
     async def join_match(self, request: api.JoinMatchRequest, call: Call) -> api.JoinMatchResponse:
         holder = SeatHolder.of(request.seat_token)
         invite_hash = credentials.hash_invite_code(request.invite_code)
-        seat = await self._seat(holder, request.id_token, rated=False)
+        seat = await self._seat(holder, request, rated=False)
         receipt = _opening_receipt(seat, request.request_id, f"join {invite_hash}")
         match_id = await self._database.run(self._coordinator.table.invited_to(invite_hash))
         stored = await self._coordinator.change(
@@ -104,7 +108,7 @@ class MatchService:
         holder = SeatHolder.of(request.seat_token)
         rules = rules_from_proto(request.rules)
         level = enum_from_proto(Level, request.ai_level, "ai_level") or Level.NORMAL
-        seat = await self._seat(holder, request.id_token, rated=request.rated)
+        seat = await self._seat(holder, request, rated=request.rated)
         wanted = Preferences(rules, request.rated, level if request.allow_ai else None, call.caller)
         meaning = f"find {request.rated:d} {wanted.stand_in or 0:d} {rules_key(rules)}"
         receipt = _opening_receipt(seat, request.request_id, meaning)
@@ -180,6 +184,9 @@ class MatchService:
             api.RematchResponse,
         )
 
+    async def withdraw(self, request: api.WithdrawRequest, call: Call) -> api.WithdrawResponse:
+        return await self._change(request, "withdraw", self._machine.withdraw, api.WithdrawResponse)
+
     async def get_rating(self, request: api.GetRatingRequest, call: Call) -> api.GetRatingResponse:
         rules = rules_from_proto(request.rules)
         if request.HasField("id_token"):
@@ -188,6 +195,46 @@ class MatchService:
             player_id = credentials.checked_player_id(request.player_id)
         standing = await self._database.run(read_standing(player_id, rules))
         return api.GetRatingResponse(player_id=player_id, **standing._asdict())
+
+    async def list_matches(
+        self, request: api.ListMatchesRequest, call: Call
+    ) -> api.ListMatchesResponse:
+        holder = player_id = None
+        if request.HasField("id_token"):
+            player_id = await self._sign_in(request.id_token)
+            whose = history.player_holder(player_id)
+        else:
+            holder = SeatHolder.of(request.seat_token)
+            whose = history.token_holder(holder.token_hash)
+        page = Page(request, whose)
+        after = history.HistoryKey(*page.after or ())
+        found = await self._database.run(history.read_history(whose, after, page.limit))
+        records, token = page.cut(found, lambda match: (match.created_at, match.id))
+        response = api.ListMatchesResponse(next_page_token=token)
+        for record in records:
+            write_match(match := response.matches.add(), record, holder, self._database.now())
+            if player_id is not None:
+                side = Side.FIRST if record.first.player_id == player_id else Side.SECOND
+                match.your_side = wire_enum(side)
+        return response
+
+    async def list_leaderboard(
+        self, request: api.ListLeaderboardRequest, call: Call
+    ) -> api.ListLeaderboardResponse:
+        rules = rules_from_proto(request.rules)
+        page = Page(request, rules_key(rules))
+        player_id = await self._sign_in(request.id_token) if request.id_token else None
+        after = leaderboard.LeaderboardKey(*page.after or ())
+        found = await self._database.run(leaderboard.read_leaderboard(rules, after, page.limit))
+        entries, token = page.cut(found, lambda entry: (entry.rating, entry.player_id))
+        response = api.ListLeaderboardResponse(next_page_token=token)
+        for entry in entries:
+            response.entries.add(**entry._asdict())
+        if player_id and (
+            own := await self._database.run(leaderboard.read_entry(rules, player_id))
+        ):
+            response.own_entry.CopyFrom(api.LeaderboardEntry(**own._asdict()))
+        return response
 
     async def _change(
         self, request: _SeatedRequest, meaning: str, step: _SeatedStep, response: type[_Response]
@@ -208,19 +255,21 @@ class MatchService:
         return response
 
     def _match_with_ai(
-        self, opponent: api.AiOpponent, rules: Rules, seat: Seat
+        self, opponent: api.AiOpponent, terms: Terms, seat: Seat
     ) -> tuple[MatchRecord, str]:
         level = enum_from_proto(Level, opponent.level, "ai.level") or Level.PERFECT
         side = enum_from_proto(Side, opponent.side, "ai.side") or Side.SECOND
         ai = Seat(ai_level=level)
         first, second = (ai, seat) if side is Side.FIRST else (seat, ai)
-        match = self._machine.start(new_id(), rules, first, second, self._database.now())
+        match = self._machine.start(
+            new_id(), terms.rules, first, second, self._database.now(), opening=terms.opening
+        )
         return match, f"ai {level:d} {side:d}"
 
     def _match_with_friend(
-        self, invite: api.Invite, rules: Rules, seat: Seat, holder: SeatHolder
+        self, invite: api.Invite, terms: Terms, seat: Seat, holder: SeatHolder
     ) -> tuple[MatchRecord, str]:
-        move_time = _chosen_move_time(invite)
+        rules, opening, move_time, total_time, untimed = terms
         match_id = new_id()
         first, second = in_random_order(seat, Seat())
         match = self._machine.start(
@@ -229,17 +278,23 @@ class MatchService:
             first,
             second,
             self._database.now(),
-            move_time=move_time or self._move_time,
+            opening=opening,
+            move_time=None if total_time or untimed else move_time or self._move_time,
+            total_time=total_time,
             rated=invite.rated,
             invite_hash=credentials.hash_invite_code(
                 credentials.invite_code(holder.token, match_id)
             ),
         )
-        return match, f"invite {move_time or 0} {invite.rated:d}"
+        meaning = f"invite {move_time or 0} {invite.rated:d}"
+        if total_time:
+            meaning += f" total {total_time.initial}+{total_time.increment}"
+        return match, meaning + (" untimed" if untimed else "")
 
-    async def _seat(self, holder: SeatHolder, id_token: str, *, rated: bool) -> Seat:
-        player_id = await self._sign_in(id_token) if id_token or rated else None
-        return Seat(holder.token_hash, player_id)
+    async def _seat(self, holder: SeatHolder, request: _OpeningRequest, *, rated: bool) -> Seat:
+        name = checked_name(request.display_name)
+        player_id = await self._sign_in(request.id_token) if request.id_token or rated else None
+        return Seat(holder.token_hash, player_id, name=name)
 
     async def _sign_in(self, id_token: str) -> str:
         if self._issuer is None:
@@ -255,13 +310,7 @@ class MatchService:
 
 def _opening_receipt(seat: Seat, request_id: str, meaning: str) -> Receipt:
     assert seat.token_hash is not None
-    return receipt_for(seat.token_hash, request_id, f"{meaning} {seat.player_id or ''}", True)
-
-
-def _chosen_move_time(invite: api.Invite) -> int | None:
-    if not invite.HasField("move_time"):
-        return None
-    seconds = seconds_from_proto(invite.move_time, "invite.move_time")
-    if not _MIN_MOVE_TIME <= seconds <= MAX_MOVE_TIME:
-        raise invalid_argument("invite.move_time", "BAD_DURATION", "must be from 1 s to 24 h.")
-    return round(seconds * 1000)
+    named = f" named {seat.name}" if seat.name else ""
+    return receipt_for(
+        seat.token_hash, request_id, f"{meaning} {seat.player_id or ''}{named}", True
+    )

@@ -10,6 +10,8 @@ from inarow_service.api.conversion.states import wire_enum, write_state
 from inarow_service.matches.auth.credentials import SeatHolder, invite_code
 from inarow_service.matches.domain.record import MatchRecord, Seat, Status
 
+_LONGEST_SPAN = 2**31 - 1
+
 
 def write_match(
     message: match_pb2.Match, record: MatchRecord, holder: SeatHolder | None, now: int
@@ -41,6 +43,8 @@ def _public_part(record: MatchRecord) -> bytes:
         draw_offered_by=wire_enum(record.draw_offered_by),
         undo_count=record.undo_count,
         next_match_id=record.next_match_id or "",
+        start_ply=record.start_ply,
+        move_milliseconds=[min(span, _LONGEST_SPAN) for span in record.move_spans],
     )
     write_state(message.state, record.position)
     _write_seat(message.first, record.first)
@@ -48,10 +52,13 @@ def _public_part(record: MatchRecord) -> bytes:
     write_time(message.create_time, record.created_at)
     if record.move_time is not None:
         write_time(message.move_time, record.move_time)
+    if record.total_time is not None:
+        write_time(message.total_time, record.total_time.initial)
+        write_time(message.increment, record.total_time.increment)
     if record.deadline is not None:
         if record.status is Status.WAITING:
             write_time(message.invite_deadline, record.deadline)
-        elif record.status is Status.PLAYING and record.move_time is not None:
+        elif record.status is Status.PLAYING and record.has_clock:
             write_time(message.turn_deadline, record.deadline)
     return message.SerializeToString()
 
@@ -68,6 +75,9 @@ def _write_seat(message: match_pb2.Seat, seat: Seat) -> None:
         message.occupant = match_pb2.OCCUPANT_NOBODY
     message.draw_offers_made = seat.draw_offers
     message.wants_rematch = seat.wants_rematch
+    message.display_name = seat.name
+    if seat.time_left is not None:
+        write_time(message.time_left, seat.time_left)
     if seat.rating is not None:
         message.rating = seat.rating
     if seat.rating_change is not None:

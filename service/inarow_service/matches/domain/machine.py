@@ -3,7 +3,7 @@
     WAITING ──join──▶ PLAYING ──line, full board, time, resignation, agreement──▶ FINISHED
        │                │  ▲                                                       │  │
        │ expiry,        │  └────────────────── undo, against the AI ───────────────┘  │
-       │ withdrawal     │ idle, against the AI                                rematch │
+       │ withdrawal     │ idle, with no clock                                 rematch │
        ▼                ▼                                                             ▼
            ABANDONED                                                  a new match, PLAYING
 
@@ -12,11 +12,19 @@ that has nothing to do returns the very record it was given. Callers run `pass_t
 other steps never meet a deadline in the past.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from inarow_core import Cell, IllegalMoveError, Outcome, Position, Rules, Side
 from inarow_service.matches.domain.errors import MatchError, OvertakenError, SignInError
-from inarow_service.matches.domain.record import EndReason, MatchRecord, Seat, Status, other
+from inarow_service.matches.domain.record import (
+    EndReason,
+    MatchRecord,
+    Seat,
+    Status,
+    TotalTime,
+    other,
+)
 
 MAX_DRAW_OFFERS = 3
 MAX_UNDOS = 1000
@@ -41,7 +49,9 @@ class MatchMachine:
         second: Seat,
         now: int,
         *,
+        opening: Sequence[Cell] = (),
         move_time: int | None = None,
+        total_time: TotalTime | None = None,
         rated: bool = False,
         invite_hash: str | None = None,
         maker: tuple[str, str] = ("", ""),
@@ -51,7 +61,7 @@ class MatchMachine:
             id=match_id,
             version=1,
             status=Status.PLAYING if invite_hash is None else Status.WAITING,
-            position=Position(rules),
+            position=Position.from_history(opening, rules),
             first=first,
             second=second,
             created_at=now,
@@ -60,16 +70,18 @@ class MatchMachine:
             move_time=move_time,
             invite_hash=invite_hash,
             maker=maker,
+            total_time=total_time,
+            start_ply=len(opening),
         )
         if invite_hash is None:
-            return self._begin_turn(match, now)
+            return self._begin_play(match, now)
         return match._replace(deadline=now + self.invite_expiry)
 
     def successor(self, match: MatchRecord) -> MatchRecord:
         """The rematch that `match` names, with the colours swapped."""
-        assert match.next_match_id is not None
+        assert match.next_match_id is not None and match.position.history is not None
         first, second = (
-            Seat(seat.token_hash, seat.player_id, seat.ai_level, seat.stand_in)
+            Seat(seat.token_hash, seat.player_id, seat.ai_level, seat.stand_in, name=seat.name)
             for seat in (match.second, match.first)
         )
         return self.start(
@@ -78,7 +90,9 @@ class MatchMachine:
             first,
             second,
             match.changed_at,
+            opening=match.position.history[: match.start_ply],
             move_time=match.move_time,
+            total_time=match.total_time,
             rated=match.rated,
             maker=match.maker,
         )
@@ -89,7 +103,7 @@ class MatchMachine:
             return match
         if match.status is Status.FINISHED:
             return _next_version(_without_rematch_requests(match), now)
-        if match.status is Status.WAITING or match.against_ai:
+        if match.status is Status.WAITING or not match.has_clock:
             return _abandon(match, now)
         if match.deadline < up_since:
             # No server acted on the deadline, so all were down and the player could not move.
@@ -113,7 +127,7 @@ class MatchMachine:
         if match.rated and guest.player_id == match.seat(other(side)).player_id:
             raise MatchError("SAME_PLAYER", "id_token: a rated match needs two different players.")
         seated = match.with_seat(side, guest)._replace(status=Status.PLAYING)
-        return self._begin_turn(_next_version(seated, now), now)
+        return self._begin_play(_next_version(seated, now), now)
 
     def move(
         self, match: MatchRecord, side: Side, cell: Cell, ply: int, undo_count: int, now: int
@@ -127,6 +141,7 @@ class MatchMachine:
         except IllegalMoveError as error:
             assert error.illegal is not None
             raise MatchError(f"ILLEGAL_REASON_{error.illegal.name}", str(error)) from None
+        match = _press_clock(match, side, now)
         if position.outcome is not Outcome.ONGOING:
             reason = EndReason.FULL_BOARD if position.outcome is Outcome.DRAW else EndReason.LINE
             return _finish(match._replace(position=position), position.outcome, reason, now)
@@ -150,13 +165,14 @@ class MatchMachine:
             raise MatchError("UNDO_LIMIT", f"A game allows {MAX_UNDOS} undos.")
         moved_last = Side.FIRST if ply % 2 else Side.SECOND
         kept = ply - (1 if moved_last is side else 2)
-        if kept < 0:
+        if kept < match.start_ply:
             raise MatchError("NOTHING_TO_UNDO", "You have made no move yet.")
         assert match.position.history is not None
         undone = match._replace(
             status=Status.PLAYING,
             position=Position.from_history(match.position.history[:kept], match.position.rules),
             undo_count=match.undo_count + 1,
+            move_spans=match.move_spans[: kept - ply],
             outcome=Outcome.ONGOING,
             end_reason=None,
         )
@@ -203,10 +219,42 @@ class MatchMachine:
             return _next_version(asked._replace(next_match_id=next_id, deadline=None), now)
         return _next_version(asked._replace(deadline=now + REMATCH_WINDOW), now)
 
+    def withdraw(self, match: MatchRecord, side: Side, now: int) -> MatchRecord:
+        """Takes back an invite or a request for a rematch, and never touches a game."""
+        if match.status is Status.WAITING:
+            return _abandon(match, now)
+        if match.status is Status.PLAYING or match.next_match_id is not None:
+            raise MatchError("MATCH_STARTED", "The game has begun; play on or resign.")
+        if not match.seat(side).wants_rematch:
+            raise MatchError("NOTHING_TO_WITHDRAW", "No invite or request of yours stands.")
+        return _next_version(_without_rematch_requests(match), now)
+
+    def _begin_play(self, match: MatchRecord, now: int) -> MatchRecord:
+        if match.total_time is not None:
+            for side in Side:
+                match = _with_time_left(match, side, match.total_time.initial)
+        return self._begin_turn(match, now)
+
     def _begin_turn(self, match: MatchRecord, now: int) -> MatchRecord:
-        if match.move_time is not None:
-            return match._replace(deadline=now + match.move_time)
-        return match._replace(deadline=None if match.ai_to_move else now + self.abandon_after)
+        assert match.position.to_move is not None
+        allowed = match.move_time or match.seat(match.position.to_move).time_left
+        if allowed is None and not match.ai_to_move:
+            allowed = self.abandon_after
+        deadline = None if allowed is None else now + allowed
+        return match._replace(deadline=deadline, turn_began_at=now)
+
+
+def _press_clock(match: MatchRecord, side: Side, now: int) -> MatchRecord:
+    """Ends a turn: notes how long it took, and settles a total time."""
+    assert match.turn_began_at is not None
+    span = max(now - match.turn_began_at, 0)  # replicas' clocks may differ a little
+    if match.total_time is not None and (left := match.seat(side).time_left) is not None:
+        match = _with_time_left(match, side, left - span + match.total_time.increment)
+    return match._replace(move_spans=(*match.move_spans, span), turn_began_at=None)
+
+
+def _with_time_left(match: MatchRecord, side: Side, left: int) -> MatchRecord:
+    return match.with_seat(side, match.seat(side)._replace(time_left=left))
 
 
 def _next_version(match: MatchRecord, now: int) -> MatchRecord:
@@ -214,8 +262,13 @@ def _next_version(match: MatchRecord, now: int) -> MatchRecord:
 
 
 def _finish(match: MatchRecord, outcome: Outcome, reason: EndReason, now: int) -> MatchRecord:
+    if match.total_time is not None and (side := match.position.to_move) is not None:
+        # The game ends in the middle of a turn, and the clock stops where it is.
+        assert match.deadline is not None
+        match = _with_time_left(match, side, max(match.deadline - now, 0))
     return _next_version(match, now)._replace(
         status=Status.FINISHED,
+        turn_began_at=None,
         outcome=outcome,
         end_reason=reason,
         deadline=None,
@@ -224,7 +277,9 @@ def _finish(match: MatchRecord, outcome: Outcome, reason: EndReason, now: int) -
 
 
 def _abandon(match: MatchRecord, now: int) -> MatchRecord:
-    return _next_version(match, now)._replace(status=Status.ABANDONED, outcome=None, deadline=None)
+    return _next_version(match, now)._replace(
+        status=Status.ABANDONED, outcome=None, deadline=None, turn_began_at=None
+    )
 
 
 def _without_rematch_requests(match: MatchRecord) -> MatchRecord:

@@ -32,6 +32,16 @@ class Seat(NamedTuple):
     rating_change: int | None = None
     draw_offers: int = 0
     wants_rematch: bool = False
+    name: str = ""
+    # Under a total time, what the player had as the present turn began.
+    time_left: int | None = None
+
+
+class TotalTime(NamedTuple):
+    """A clock with one allowance for the whole game, to which each move adds."""
+
+    initial: int
+    increment: int = 0
 
 
 class MatchRecord(NamedTuple):
@@ -46,7 +56,7 @@ class MatchRecord(NamedTuple):
     rated: bool = False
     move_time: int | None = None
     # When time alone changes the match: the invite expires, the side to move loses, an idle game
-    # against the AI is abandoned, or a request for a rematch lapses.
+    # with no clock is abandoned, or a request for a rematch lapses.
     deadline: int | None = None
     invite_hash: str | None = None
     draw_offered_by: Side | None = None
@@ -56,6 +66,11 @@ class MatchRecord(NamedTuple):
     next_match_id: str | None = None
     # The source and the name of the caller whose shares the match counts against.
     maker: tuple[str, str] = ("", "")
+    total_time: TotalTime | None = None
+    start_ply: int = 0
+    turn_began_at: int | None = None
+    # How long each of the last moves took.
+    move_spans: tuple[int, ...] = ()
 
     def seat(self, side: Side) -> Seat:
         return self.first if side is Side.FIRST else self.second
@@ -71,6 +86,10 @@ class MatchRecord(NamedTuple):
     @property
     def against_ai(self) -> bool:
         return self.first.ai_level is not None or self.second.ai_level is not None
+
+    @property
+    def has_clock(self) -> bool:
+        return self.move_time is not None or self.total_time is not None
 
     @property
     def ai_to_move(self) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 
 from inarow_core import GameKind, Goal, Level, Outcome, Position, Rules, Side, Topology
 from inarow_core.referee import fields_of
-from inarow_service.matches.domain.record import EndReason, MatchRecord, Seat, Status
+from inarow_service.matches.domain.record import EndReason, MatchRecord, Seat, Status, TotalTime
 
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _FIRST_RULES = ("width", "height", "line_length", "gravity", "exact_length", "topology", "goal")
@@ -50,6 +50,10 @@ def encode(match: MatchRecord) -> str:
         "end_reason": match.end_reason and match.end_reason.name,
         "next_match_id": match.next_match_id,
         "maker": match.maker if any(match.maker) else None,
+        "total_time": match.total_time,
+        "start_ply": match.start_ply or None,
+        "turn_began_at": match.turn_began_at,
+        "move_spans": match.move_spans or None,
     }
     return _to_json({key: value for key, value in fields.items() if value is not None})
 
@@ -77,7 +81,20 @@ def decode(match_id: str, version: int, text: str) -> MatchRecord:
         end_reason=EndReason[name] if (name := fields.get("end_reason")) else None,
         next_match_id=fields.get("next_match_id"),
         maker=tuple(fields.get("maker", ("", ""))),
+        total_time=TotalTime(*times) if (times := fields.get("total_time")) else None,
+        start_ply=fields.get("start_ply", 0),
+        turn_began_at=_turn_began_at(fields),
+        move_spans=tuple(fields.get("move_spans", ())),
     )
+
+
+def _turn_began_at(fields: dict[str, Any]) -> int | None:
+    """Schema 1 did not store it. There a game with no clock changed only when a turn began."""
+    if "turn_began_at" in fields or fields["status"] != Status.PLAYING.name:
+        return fields.get("turn_began_at")
+    if "move_time" in fields:
+        return int(fields["deadline"] - fields["move_time"])
+    return int(fields["changed_at"])
 
 
 @lru_cache(maxsize=1024)
@@ -107,6 +124,8 @@ def _encode_seat(seat: Seat) -> dict[str, object]:
         "rating_change": seat.rating_change,
         "draw_offers": seat.draw_offers or None,
         "wants_rematch": seat.wants_rematch or None,
+        "name": seat.name or None,
+        "time_left": seat.time_left,
     }
     return {key: value for key, value in fields.items() if value is not None}
 
@@ -121,4 +140,6 @@ def _decode_seat(fields: dict[str, Any]) -> Seat:
         rating_change=fields.get("rating_change"),
         draw_offers=fields.get("draw_offers", 0),
         wants_rematch=fields.get("wants_rematch", False),
+        name=fields.get("name", ""),
+        time_left=fields.get("time_left"),
     )

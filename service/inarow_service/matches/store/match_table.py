@@ -2,7 +2,7 @@
 
 A change names the version it was made from, and is refused if that is no longer the latest. That
 alone settles every race, between calls or between replicas. Locks are always taken in one order:
-the queue, a match, ratings, receipts of a new match, the tallies.
+the queue, a match, ratings, their counts, receipts of a new match, the tallies.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from inarow_service.matches.domain.errors import (
     match_not_found,
 )
 from inarow_service.matches.domain.record import MatchRecord, Status
-from inarow_service.matches.store import ratings
+from inarow_service.matches.store import history, ratings
 from inarow_service.matches.store.codec import decode, encode
 from inarow_service.matches.store.database import Dialect, Transaction
 from inarow_service.matches.store.tallies import OPEN_MATCHES, Tallies
@@ -49,6 +49,7 @@ class MatchTable:
             (match.id, match.version, match.status.name, match.invite_hash, due_at(match)),
         )
         yield "INSERT INTO inarow_changes VALUES (?, ?, ?)", (match.id, 1, encode(match))
+        yield from history.add_players(match)
         yield from self._tallies.admit(match)
         return match
 
@@ -88,6 +89,8 @@ class MatchTable:
             "INSERT INTO inarow_changes VALUES (?, ?, ?)",
             (after.id, after.version, encode(after)),
         )
+        if before.status is Status.WAITING and after.status is Status.PLAYING:
+            yield from history.add_players(after)
         if after.is_open != before.is_open:
             yield from self._tallies.add(after, 1 if after.is_open else -1)
         if successor is None:
@@ -189,6 +192,7 @@ class MatchTable:
         )
         ids = [row[0] for row in result.rows]
         if ids:
+            yield f"DELETE FROM inarow_seats WHERE match_id IN ({_marks(ids)})", ids
             yield f"DELETE FROM inarow_receipts WHERE match_id IN ({_marks(ids)})", ids
             yield f"DELETE FROM inarow_changes WHERE match_id IN ({_marks(ids)})", ids
             yield f"DELETE FROM inarow_matches WHERE id IN ({_marks(ids)})", ids

@@ -1,10 +1,13 @@
 """The ratings table. It changes only inside the transaction that stores a result."""
 
+from collections import Counter
+
 from inarow_core import Rules, Side
 from inarow_service.matches.domain.elo import Standing, settle
 from inarow_service.matches.domain.record import MatchRecord
 from inarow_service.matches.store.codec import rules_key
 from inarow_service.matches.store.database import Dialect, Transaction
+from inarow_service.matches.store.leaderboard import recount
 
 
 def read_standing(player_id: str, rules: Rules, lock: str = "") -> Transaction[Standing]:
@@ -32,19 +35,24 @@ def apply_result(match: MatchRecord, dialect: Dialect) -> Transaction[MatchRecor
     first, second = match.first.player_id, match.second.player_id
     assert first is not None and second is not None and match.outcome is not None
     before = {}
+    players_at: Counter[int] = Counter()
     for player_id in sorted((first, second)):  # locks taken in one order cannot deadlock
-        yield (
-            "INSERT INTO inarow_ratings VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        added = yield (
+            "INSERT INTO inarow_ratings VALUES (?, ?, ?, ?, ?, ?, '') ON CONFLICT DO NOTHING",
             (player_id, rules_key(rules), *Standing()),
         )
         before[player_id] = yield from read_standing(player_id, rules, dialect.lock_rows)
+        if not added.changed:
+            players_at[before[player_id].rating] -= 1
     after = settle(before[first], before[second], match.outcome)
     for side, player_id, standing in zip(Side, (first, second), after, strict=True):
         yield (
-            "UPDATE inarow_ratings SET rating = ?, wins = ?, draws = ?, losses = ?"
+            "UPDATE inarow_ratings SET rating = ?, wins = ?, draws = ?, losses = ?, name = ?"
             " WHERE player_id = ? AND rules = ?",
-            (*standing, player_id, rules_key(rules)),
+            (*standing, match.seat(side).name, player_id, rules_key(rules)),
         )
+        players_at[standing.rating] += 1
         change = standing.rating - before[player_id].rating
         match = match.with_seat(side, match.seat(side)._replace(rating_change=change))
+    yield from recount(rules, players_at)
     return match

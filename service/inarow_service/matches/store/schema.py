@@ -5,6 +5,8 @@ inarow_changes    every version of every match, whole, which streams and retries
 inarow_receipts   which request made which version
 inarow_tickets    players who wait for a random opponent
 inarow_ratings    one row for each player and set of rules
+inarow_rating_counts  how many players have each rating, so that a rank costs no scan of them
+inarow_seats      the matches of each seat token and each signed-in player, by age
 inarow_tallies    counts of open matches, in all and for each maker, so that limits cost no scan
 inarow_totals     what servers of schema 1 have counted, to which the tallies add
 """
@@ -89,6 +91,44 @@ _TALLIES = """CREATE TABLE inarow_tallies (
     PRIMARY KEY (maker, stripe)
 )"""
 
+
+def _player_tables(clustered: str, read_record: str) -> list[str]:
+    """`read_record` is the SQL for the text at a path, such as `first.player_id`, in c.record."""
+
+    def read(*path: str) -> str:
+        return read_record.format(dotted=".".join(path), listed=", ".join(map(repr, path)))
+
+    return [
+        f"""CREATE TABLE inarow_seats (
+            holder TEXT NOT NULL,
+            created_at BIGINT NOT NULL,
+            match_id TEXT NOT NULL,
+            PRIMARY KEY (holder, created_at, match_id)
+        ){clustered}""",
+        *(
+            f"""INSERT INTO inarow_seats
+                SELECT '{kind} ' || {read(seat, key)}, CAST({read("created_at")} AS BIGINT), m.id
+                FROM inarow_matches m
+                JOIN inarow_changes c ON c.match_id = m.id AND c.version = m.version
+                WHERE {read(seat, key)} IS NOT NULL ON CONFLICT DO NOTHING"""
+            for seat in ("first", "second")
+            for kind, key in (("token", "token_hash"), ("player", "player_id"))
+        ),
+        "CREATE INDEX inarow_seats_by_match ON inarow_seats (match_id)",
+        "ALTER TABLE inarow_tickets ADD COLUMN name TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE inarow_ratings ADD COLUMN name TEXT NOT NULL DEFAULT ''",
+        "CREATE INDEX inarow_ratings_by_rank ON inarow_ratings (rules, rating, player_id)",
+        f"""CREATE TABLE inarow_rating_counts (
+            rules TEXT NOT NULL,
+            rating INTEGER NOT NULL,
+            players INTEGER NOT NULL,
+            PRIMARY KEY (rules, rating)
+        ){clustered}""",
+        """INSERT INTO inarow_rating_counts
+            SELECT rules, rating, count(*) FROM inarow_ratings GROUP BY rules, rating""",
+    ]
+
+
 # Item n takes a store from version n to n + 1.
 MIGRATIONS: Sequence[Mapping[str, Sequence[str]]] = (
     {
@@ -113,6 +153,12 @@ MIGRATIONS: Sequence[Mapping[str, Sequence[str]]] = (
         ],
     },
     {"sqlite": [f"{_TALLIES} WITHOUT ROWID"], "postgresql": [_TALLIES]},
+    {
+        "sqlite": _player_tables(" WITHOUT ROWID", "json_extract(c.record, '$.{dotted}')"),
+        "postgresql": _player_tables(
+            "", "json_extract_path_text(CAST(c.record AS json), {listed})"
+        ),
+    },
 )
 
 

@@ -87,10 +87,11 @@ class TicketTable:
                 require_same_request(ticket.receipt, fingerprint)
             yield "DELETE FROM inarow_tickets WHERE token_hash = ?", (token_hash,)
         yield (
-            "INSERT INTO inarow_tickets VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO inarow_tickets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 *(token_hash, ticket.id, ticket.queue, ticket.seat.player_id),
                 *(ticket.receipt.key, ticket.receipt.fingerprint, now, now + TICKET_LIFE_MS),
+                ticket.seat.name,
             ),
         )
         return tuple(row[0] for row in earlier.rows)
@@ -108,7 +109,7 @@ class TicketTable:
     def _longest_waiting(self, ticket: Ticket, now: int) -> Transaction[Ticket | None]:
         # A ticket whose request id has since opened another match could never be answered.
         result = yield (
-            "SELECT id, token_hash, player_id, request_key, fingerprint FROM inarow_tickets t"
+            "SELECT id, token_hash, player_id, name, request_key, fingerprint FROM inarow_tickets t"
             " WHERE queue = ? AND expires_at > ? AND token_hash <> ?"
             " AND (player_id IS NULL OR player_id <> ?)"
             " AND NOT EXISTS (SELECT 1 FROM inarow_receipts r"
@@ -118,9 +119,9 @@ class TicketTable:
         )
         if not result.rows:
             return None
-        ticket_id, token_hash, player_id, request_key, fingerprint = result.rows[0]
+        ticket_id, token_hash, player_id, name, request_key, fingerprint = result.rows[0]
         receipt = Receipt(request_key, fingerprint, opening=True)
-        return Ticket(ticket_id, ticket.queue, Seat(token_hash, player_id), receipt)
+        return Ticket(ticket_id, ticket.queue, Seat(token_hash, player_id, name=name), receipt)
 
 
 def _delete(ticket: Ticket) -> Transaction[None]:

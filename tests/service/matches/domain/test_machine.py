@@ -7,10 +7,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from inarow_core import Cell, GameKind, Goal, Level, Outcome, Position, Rules, Side, Topology
 from inarow_service.matches.domain.errors import MatchError
 from inarow_service.matches.domain.machine import MatchMachine
-from inarow_service.matches.domain.record import Seat
+from inarow_service.matches.domain.record import Seat, TotalTime
 from inarow_service.matches.store.codec import decode, encode
 
 CLOCK, INVITE, IDLE, REMATCH = 30_000, 100_000, 200_000, 60_000
+TOTAL = TotalTime(initial=45_000, increment=2000)
 MACHINE = MatchMachine(invite_expiry=INVITE, abandon_after=IDLE)
 SIDES = (Side.FIRST, Side.SECOND)
 WINS = (Outcome.FIRST_WINS, Outcome.SECOND_WINS)
@@ -31,9 +32,14 @@ class MatchRules(RuleBasedStateMachine):
     """Players are 0 and 1, in the order of play."""
 
     @initialize(
-        rules=small_rules, kind=st.sampled_from(("ai", "invite", "paired")), special=players
+        rules=small_rules,
+        kind=st.sampled_from(("ai", "invite", "paired")),
+        special=players,
+        clock=st.sampled_from(("move", "total", None)),
+        opening=st.sampled_from(([], [Cell(2, 1)])),
     )
-    def start(self, rules, kind, special):
+    def start(self, rules, kind, special, clock, opening):
+        self.clock, self.opening = None if kind == "ai" else clock, opening
         self.rules, self.now, self.up_since = rules, 1_000_000, 0
         self.ai = special if kind == "ai" else None
         self.tokens = ["one", "two"]
@@ -48,14 +54,17 @@ class MatchRules(RuleBasedStateMachine):
             rules,
             *seats,
             self.now,
-            move_time=None if kind == "ai" else CLOCK,
+            opening=opening,
+            move_time=CLOCK if self.clock == "move" else None,
+            total_time=TOTAL if self.clock == "total" else None,
             invite_hash="invite" if kind == "invite" else None,
         )
         self.reset("WAITING" if kind == "invite" else "PLAYING")
 
     def reset(self, status):
         self.status, self.result, self.version = status, None, 1
-        self.cells, self.undos, self.since = [], 0, self.now
+        self.cells, self.undos, self.since = [*self.opening], 0, self.now
+        self.spans = []
         self.offers, self.offerer, self.askers = [0, 0], None, set()
 
     def end(self, outcome, reason):
@@ -68,6 +77,11 @@ class MatchRules(RuleBasedStateMachine):
     @property
     def board(self):
         return Position.from_history(self.cells, self.rules)
+
+    def time_left(self, player):
+        """As the player's present or next turn begins."""
+        own = self.spans[(player + len(self.opening)) % 2 :: 2]
+        return TOTAL.initial + len(own) * TOTAL.increment - sum(own)
 
     def is_person(self, player):
         return self.tokens[player] is not None
@@ -125,6 +139,7 @@ class MatchRules(RuleBasedStateMachine):
         based_on = len(self.cells) - stale_ply, self.undos - stale_undos
         if self.attempt(MACHINE.move, SIDES[player], cell, *based_on, refusals=refusals):
             self.cells.append(cell)
+            self.spans.append(self.now - self.since)
             self.since = self.now
             if self.offerer == 1 - player:
                 self.offerer = None
@@ -145,7 +160,7 @@ class MatchRules(RuleBasedStateMachine):
     @rule(stale=rarely)
     def undo(self, stale):
         player = 1 if self.ai == 0 else 0
-        own_plies = range(player, len(self.cells), 2)
+        own_plies = [ply for ply in range(len(self.opening), len(self.cells)) if ply % 2 == player]
         refusals = {
             "UNDO_NEEDS_AI": self.ai is None,
             "STALE_POSITION": stale,
@@ -156,6 +171,7 @@ class MatchRules(RuleBasedStateMachine):
         based_on = len(self.cells), self.undos - stale
         if self.attempt(MACHINE.undo, SIDES[player], *based_on, refusals=refusals):
             del self.cells[own_plies[-1] :]
+            del self.spans[own_plies[-1] - len(self.opening) :]
             self.status, self.result, self.since = "PLAYING", None, self.now
             self.undos += 1
 
@@ -216,6 +232,19 @@ class MatchRules(RuleBasedStateMachine):
             self.ai = None if self.ai is None else 1 - self.ai
             self.reset("PLAYING")
 
+    @rule(player=players, really=rarely)
+    def withdraw(self, player, really):
+        refusals = {
+            "MATCH_STARTED": self.status == "PLAYING",
+            "NOTHING_TO_WITHDRAW": self.status != "WAITING" and player not in self.askers,
+        }
+        if not self.is_person(player) or (self.status == "WAITING" and not really):
+            return
+        if self.attempt(MACHINE.withdraw, SIDES[player], refusals=refusals):
+            self.askers = set()
+            if self.status == "WAITING":
+                self.status = "ABANDONED"
+
     @rule(
         span=st.sampled_from((1, 1000, CLOCK - 1, CLOCK, REMATCH, INVITE, IDLE)),
         server_was_down=st.booleans(),
@@ -231,7 +260,7 @@ class MatchRules(RuleBasedStateMachine):
         self.version += 1
         if self.status == "FINISHED":
             self.askers = set()
-        elif self.status == "WAITING" or self.ai is not None:
+        elif self.status == "WAITING" or self.clock is None:
             self.status = "ABANDONED"
         elif server_was_down and deadline < self.now:
             self.since = self.now
@@ -242,7 +271,8 @@ class MatchRules(RuleBasedStateMachine):
         if self.status == "WAITING":
             return self.since + INVITE
         if self.status == "PLAYING" and self.ai != self.turn:
-            return self.since + (CLOCK if self.ai is None else IDLE)
+            allowed = {"move": CLOCK, "total": self.time_left(self.turn), None: IDLE}
+            return self.since + allowed[self.clock]
         return self.since + REMATCH if self.askers else None
 
     @invariant()
@@ -260,6 +290,9 @@ class MatchRules(RuleBasedStateMachine):
         assert {player for player in (0, 1) if seats[player].wants_rematch} == self.askers
         assert match.ai_to_move == (self.status == "PLAYING" and self.ai == self.turn)
         assert match.next_match_id is None
+        assert list(match.move_spans) == self.spans
+        if self.clock == "total" and self.status == "PLAYING":
+            assert [seat.time_left for seat in seats] == [self.time_left(0), self.time_left(1)]
 
     @invariant()
     def survives_storage(self):

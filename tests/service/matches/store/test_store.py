@@ -14,7 +14,7 @@ from inarow_core import Rules
 from inarow_service.matches.auth.credentials import Receipt
 from inarow_service.matches.domain.machine import MatchMachine
 from inarow_service.matches.domain.record import Seat
-from inarow_service.matches.store import database_at, schema, sqlite
+from inarow_service.matches.store import database_at, history, schema, sqlite
 from inarow_service.matches.store.match_table import CLAIM_MS, MatchTable
 from inarow_service.matches.store.ticket_table import TICKET_LIFE_MS, Ticket, TicketTable
 from inarow_service.startup import StartupError
@@ -115,7 +115,7 @@ async def test_retention_leaves_no_rows_behind(store, clock):
             with refused("NOT_FOUND", "MATCH_NOT_FOUND"):
                 await until_gone(player)
     async with opened(store) as database:
-        for table in ("matches", "changes", "receipts"):
+        for table in ("matches", "changes", "receipts", "seats"):
             assert await database.run(query(f"SELECT * FROM inarow_{table}")) == []
 
 
@@ -160,6 +160,33 @@ async def test_a_version_1_store_still_works(store):
         assert rated.first.wants_rematch and rated.next_match_id
         standing = await api.call("GetRating", player_id=rated.second.player_id)
         assert (standing.rating, standing.losses) == (1184, 1)
+
+
+async def test_a_version_1_store_has_its_history_and_its_leaderboard(store, clock):
+    load(store, version_1(store))
+    clock.now = 1_750_000_010_000
+    async with local_api(store, keep_finished=CENTURY, keep_abandoned=CENTURY) as api:
+        for name, number in (("ann", 4), ("bob", 4), ("cy", 6)):
+            token = f"version-1-seat-token-of-{name}"
+            [match] = (await api.call("ListMatches", seat_token=token)).matches
+            assert match.id == f"{number:032}" and match.your_side
+        entries = (await api.call("ListLeaderboard")).entries
+        assert [(entry.rank, entry.rating) for entry in entries] == [(1, 1216), (2, 1184)]
+
+        # A turn that began under version 1 is timed from its beginning, not from the draw offer.
+        player = Player(api)
+        for name in ("ann", "bob"):
+            player.token = f"version-1-seat-token-of-{name}"
+            match = await player.look(f"{4:032}")
+            if match.your_side == match.state.to_move:
+                break
+        began = match.turn_deadline.ToMilliseconds() - match.move_time.ToMilliseconds()
+        assert (await player.move(1, 1)).move_milliseconds == [clock.now - began]
+    async with opened(store) as database:
+        for entry in entries:
+            whose = history.player_holder(entry.player_id)
+            found = await database.run(history.read_history(whose, history.HistoryKey(), 10))
+            assert [match.id for match in found] == [f"{3:032}", RATED_MATCH]
 
 
 async def test_migrations_run_once_and_all_or_none(store, monkeypatch):
