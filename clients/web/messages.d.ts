@@ -117,6 +117,10 @@ interface Seat {
   standIn: boolean;
   drawOffersMade: number;
   wantsRematch: boolean;
+  displayName: string;
+  timeLeft?: string;
+  rating?: number;
+  ratingChange?: number;
 }
 
 interface Match {
@@ -140,6 +144,22 @@ interface Match {
   outcome: Outcome;
   endReason: string;
   nextMatchId: string;
+  rated: boolean;
+  createTime: string;
+  totalTime?: string;
+  increment?: string;
+  startPly: number;
+  moveMilliseconds: number[];
+}
+
+interface LeaderboardEntry {
+  rank: number;
+  playerId: string;
+  displayName: string;
+  rating: number;
+  wins: number;
+  draws: number;
+  losses: number;
 }
 
 type Strength = { level?: string; depth?: number; seed?: number; timeLimit?: string };
@@ -147,7 +167,17 @@ type SeatRequest = { seatToken: string; requestId: string };
 type MatchChange = SeatRequest & { matchId: string };
 type BasedOn = { ply: number; undoCount: number };
 type MatchRead = { matchId: string; seatToken: string };
-type StandIn = { allowAi?: boolean; aiLevel?: string };
+type Identity = { displayName?: string; idToken?: string };
+type Invite = { rated?: boolean; totalTime?: string; increment?: string; untimed?: boolean };
+type InviteTerms = Identity & { rules?: Partial<Rules>; invite: Invite; startMoves?: string };
+type PairingTerms = Identity & {
+  rules?: Partial<Rules>;
+  rated?: boolean;
+  allowAi?: boolean;
+  aiLevel?: string;
+};
+type Paging = { pageSize?: number; pageToken?: string };
+type SignInOffer = { issuer: string; clientId: string; authorizationEndpoint: string };
 type MatchAnswer = { match: Match };
 
 /** Each call's request and response. */
@@ -171,9 +201,9 @@ interface Methods {
     { position: Position; timeLimit: string },
     { reviews: MoveReview[]; stats: SearchStats },
   ];
-  "MatchService/CreateMatch": [SeatRequest & { rules: Partial<Rules> }, MatchAnswer];
-  "MatchService/JoinMatch": [SeatRequest & { inviteCode: string }, MatchAnswer];
-  "MatchService/FindMatch": [SeatRequest & StandIn & { rules: Partial<Rules> }, MatchAnswer];
+  "MatchService/CreateMatch": [SeatRequest & InviteTerms, MatchAnswer];
+  "MatchService/JoinMatch": [SeatRequest & Identity & { inviteCode: string }, MatchAnswer];
+  "MatchService/FindMatch": [SeatRequest & PairingTerms, MatchAnswer];
   "MatchService/GetMatch": [MatchRead, MatchAnswer];
   "MatchService/WatchMatch": [MatchRead, { match?: Match; serverTime: string }];
   "MatchService/SubmitMove": [MatchChange & BasedOn & { move: Move }, MatchAnswer];
@@ -182,9 +212,20 @@ interface Methods {
   "MatchService/OfferDraw": [MatchChange, MatchAnswer];
   "MatchService/AnswerDraw": [MatchChange & { accept: boolean }, MatchAnswer];
   "MatchService/Rematch": [MatchChange, MatchAnswer];
+  "MatchService/Withdraw": [MatchChange, MatchAnswer];
+  "MatchService/ListMatches": [
+    Paging & { idToken: string },
+    { matches: Match[]; nextPageToken: string },
+  ];
+  "MatchService/ListLeaderboard": [
+    Paging & { rules: Partial<Rules>; idToken?: string },
+    { entries: LeaderboardEntry[]; nextPageToken: string; ownEntry?: LeaderboardEntry },
+  ];
+  "MatchService/DescribeSignIn": [{}, SignInOffer];
 }
 
 type Method = keyof Methods;
+type ChangeMethod = { [M in Method]: RequestOf<M> extends MatchChange ? M : never }[Method];
 type RequestOf<M extends Method> = Methods[M][0];
 type ResponseOf<M extends Method> = Methods[M][1];
 

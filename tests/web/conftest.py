@@ -49,7 +49,7 @@ def visit(browser, server):
 
     def open_playground(link="", *, at=None, **device):
         context = browser.new_context(**DESKTOP | device)
-        visitors.append(Playground(context, (at or server).web_url))
+        visitors.append(Playground(context, at or server))
         return visitors[-1].open(link)
 
     yield open_playground

@@ -26,8 +26,8 @@ def middle(locator):
 class Playground:
     """One tab of a browser context."""
 
-    def __init__(self, context, url, faults=None):
-        self.url = url
+    def __init__(self, context, server, faults=None):
+        self.server, self.url = server, server.web_url
         self.faults = [] if faults is None else faults
         self.page = page = context.new_page()
         page.set_default_timeout(PATIENCE_MS)
@@ -47,7 +47,8 @@ class Playground:
             self.faults.append(message.text)
 
     def _check_request(self, request):
-        if not request.url.startswith(f"{self.url}/"):
+        provider = getattr(self.server, "provider_url", self.url)
+        if not request.url.startswith((f"{self.url}/", f"{provider}/")):
             self.faults.append(f"loaded {request.url}")
 
     def open(self, link):
@@ -55,7 +56,7 @@ class Playground:
         return self
 
     def new_tab(self, link=""):
-        return Playground(self.page.context, self.url, self.faults).open(link)
+        return Playground(self.page.context, self.server, self.faults).open(link)
 
     def think(self):
         """Waits until a click where the last one fell is no longer half of a double click."""
@@ -81,6 +82,22 @@ class Playground:
             before = self.moves.count()
             self.cell(move).click()
             expect(self.moves.nth(before)).to_be_attached()
+
+    def sign_in(self, account):
+        self.button("Sign in").first.click()
+        self.page.get_by_label("Account").fill(account)
+        self.button("Continue").click()
+        self.page.wait_for_url(f"{self.url}/**")
+
+    def invite(self):
+        self.button("Invite a friend").click()
+        expect(self.headline).to_have_text("Waiting for a friend")
+        return self.page.get_by_label("Invite link").input_value()
+
+    def resign(self):
+        self.button("Resign").click()
+        self.think()
+        self.button("Yes, resign").click()
 
     def expect_cell(self, name, words):
         expect(self.cell(name)).to_have_attribute("aria-label", re.compile(f", {words}$"))

@@ -20,12 +20,6 @@ def server(tmp_path_factory):
         yield running
 
 
-def invite(host):
-    host.button("Invite a friend").click()
-    expect(host.headline).to_have_text("Waiting for a friend")
-    return host.page.get_by_label("Invite link").input_value()
-
-
 def in_turn_order(*players):
     """The colours are drawn at random."""
     for player in players:
@@ -35,7 +29,7 @@ def in_turn_order(*players):
 
 def friends(visit, **where):
     host = visit("game=tic-tac-toe", **where)
-    return in_turn_order(host, visit(invite(host), **where))
+    return in_turn_order(host, visit(host.invite(), **where))
 
 
 def play(player, move):
@@ -102,9 +96,7 @@ def test_a_spectator_sees_a_resignation_and_no_seat_token(visit):
     assert sent.value.post_data_json["seatToken"] not in x.page.content() + x.page.url
     spectator.expect_moves("b2")
     expect(spectator.button("Resign")).to_be_hidden()
-    o.button("Resign").click()
-    o.think()
-    o.button("Yes, resign").click()
+    o.resign()
     expect(x.detail).to_have_text("Your opponent resigned.")
     expect(spectator.headline).to_have_text("X wins")
     o.think()
@@ -119,7 +111,7 @@ def test_a_closed_tab_gets_its_seat_back(visit):
 
 def test_opening_your_own_invite_leaves_the_guests_seat_free(visit):
     host = visit("game=tic-tac-toe")
-    link = invite(host)
+    link = host.invite()
     tab = host.new_tab(link.lower())
     expect(tab.headline).to_have_text("Waiting for a friend")
     x, o = in_turn_order(tab, visit(link))
@@ -155,15 +147,13 @@ def test_a_result_ends_a_look_at_an_earlier_move(visit):
     play(x, "b2")
     x.button("Previous move").click()
     expect(x.headline).to_have_text("Before the first move")
-    o.button("Resign").click()
-    o.think()
-    o.button("Yes, resign").click()
+    o.resign()
     expect(x.headline).to_have_text("You win")
 
 
 def test_a_withdrawn_invite_says_so(visit):
     host = visit()
-    link = invite(host)
+    link = host.invite()
     host.think()
     host.button("Withdraw invite").click()
     expect(host.headline).to_have_text("This match is closed")
@@ -175,6 +165,57 @@ def test_a_withdrawn_invite_says_so(visit):
     ):
         expect(guest.open(bad).problem).to_contain_text(cause)
         expect(guest.problem).not_to_contain_text(API_NAME)
+
+
+def test_going_back_from_an_invite_withdraws_it_but_a_reload_does_not(visit):
+    host = visit("game=tic-tac-toe")
+    link = host.invite()
+    host.page.reload()
+    expect(host.headline).to_have_text("Waiting for a friend")
+    with host.page.expect_response("**/Withdraw"):
+        host.page.go_back()
+    expect(host.headline).to_have_text("Your move")
+    expect(host.page.locator("#resume")).to_be_hidden()
+    expect(visit(link).problem).to_contain_text("expired or was withdrawn")
+
+
+def test_a_request_for_a_rematch_goes_with_the_player_who_made_it(visit):
+    x, o = friends(visit)
+    finished = x.page.url
+    x.resign()
+    for leave in (
+        lambda: x.button("Withdraw request").click(),
+        lambda: x.button("Leave").click(),
+        lambda: x.page.goto("about:blank"),
+    ):
+        x.open(finished).think()
+        x.button("Rematch").click()
+        expect(o.note).to_have_text("Your opponent wants a rematch.")
+        x.think()
+        leave()
+        expect(o.note).to_have_text("Your opponent no longer asks for a rematch.")
+
+
+def test_a_guest_plays_on_from_a_position_with_a_total_time_and_is_led_back_to_it(visit):
+    host = visit("game=tic-tac-toe&opponent=none&moves=b2,a1")
+    host.page.get_by_label("Its clock").select_option("10 min, plus 5 s a move")
+    host.page.get_by_label("Start from the position on the board").check()
+    x, o = in_turn_order(host, visit(host.invite()))
+    expect(o.page.locator("#match-rules")).to_contain_text("10:00 each, plus 5 s a move · unrated")
+    expect(x.page.locator("#second-clock")).to_have_text("10:00")
+    expect(x.page.locator("#first-clock")).to_have_text(re.compile(r"^\d:\d\d$"))
+
+    tab = x.new_tab()
+    tab.page.get_by_role("link", name="Back to your match").click()
+    play(tab, "c3")
+    o.expect_moves("b2 a1 c3")
+    o.resign()
+    expect(tab.headline).to_have_text("You win")
+    tab.button("Leave").click()
+    expect(tab.page.locator("#resume")).to_be_hidden()
+    tab.page.get_by_text("Your games").click()
+    tab.page.get_by_role("link", name="Won Opponent").click()
+    tab.expect_moves("b2 a1 c3")
 
 
 def test_two_strangers_who_want_the_same_rules_are_paired(visit):
@@ -203,7 +244,7 @@ def test_the_computer_stands_in_and_says_so(visit):
 def test_the_clock_runs_out(visit, tmp_path):
     with running_server("--store", tmp_path / "matches.db", "--move-time", 1) as hasty:
         host = visit(at=hasty)
-        guest = visit(invite(host), at=hasty)
+        guest = visit(host.invite(), at=hasty)
         for player in (host, guest):
             expect(player.detail).to_contain_text("ran out of time.")
         assert {host.headline.text_content(), guest.headline.text_content()} == {

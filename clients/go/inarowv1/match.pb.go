@@ -37,7 +37,7 @@ const (
 	MatchStatus_MATCH_STATUS_PLAYING MatchStatus = 2
 	// It has a result.
 	MatchStatus_MATCH_STATUS_FINISHED MatchStatus = 3
-	// It ended with no result: the invite expired or was withdrawn, or a game against the AI lay idle.
+	// It ended with no result: the invite expired or was withdrawn, or a game with no clock lay idle.
 	MatchStatus_MATCH_STATUS_ABANDONED MatchStatus = 4
 )
 
@@ -226,7 +226,12 @@ type Seat struct {
 	// Draws offered in this game, of the 3 allowed.
 	DrawOffersMade int32 `protobuf:"varint,7,opt,name=draw_offers_made,json=drawOffersMade,proto3" json:"draw_offers_made,omitempty"`
 	// This player has asked for a rematch.
-	WantsRematch  bool `protobuf:"varint,8,opt,name=wants_rematch,json=wantsRematch,proto3" json:"wants_rematch,omitempty"`
+	WantsRematch bool `protobuf:"varint,8,opt,name=wants_rematch,json=wantsRematch,proto3" json:"wants_rematch,omitempty"`
+	// The name that the player chose, if any. It is neither unique nor checked: show it as plain text.
+	DisplayName string `protobuf:"bytes,9,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	// With Match.total_time, what is on this player's clock. For the side to move that is as the turn
+	// began: count down to Match.turn_deadline.
+	TimeLeft      *durationpb.Duration `protobuf:"bytes,10,opt,name=time_left,json=timeLeft,proto3" json:"time_left,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -317,6 +322,20 @@ func (x *Seat) GetWantsRematch() bool {
 	return false
 }
 
+func (x *Seat) GetDisplayName() string {
+	if x != nil {
+		return x.DisplayName
+	}
+	return ""
+}
+
+func (x *Seat) GetTimeLeft() *durationpb.Duration {
+	if x != nil {
+		return x.TimeLeft
+	}
+	return nil
+}
+
 // One game between two seats, as one caller sees it.
 type Match struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -340,7 +359,7 @@ type Match struct {
 	InviteDeadline *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=invite_deadline,json=inviteDeadline,proto3" json:"invite_deadline,omitempty"`
 	// Whether the result changes the players' ratings.
 	Rated bool `protobuf:"varint,10,opt,name=rated,proto3" json:"rated,omitempty"`
-	// The time for each move. Unset against the AI, where there is no clock.
+	// The time for each move. Unset with total_time, and where there is no clock, as against the AI.
 	MoveTime *durationpb.Duration `protobuf:"bytes,11,opt,name=move_time,json=moveTime,proto3" json:"move_time,omitempty"`
 	// When the side to move loses on time. Set while the clock runs.
 	TurnDeadline *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=turn_deadline,json=turnDeadline,proto3" json:"turn_deadline,omitempty"`
@@ -357,9 +376,18 @@ type Match struct {
 	// The rematch, once both want it. The same seat tokens hold its seats.
 	NextMatchId string `protobuf:"bytes,18,opt,name=next_match_id,json=nextMatchId,proto3" json:"next_match_id,omitempty"`
 	// When the match was made.
-	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,19,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,19,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	// Each player's time for the whole game, where the clock is of that kind.
+	TotalTime *durationpb.Duration `protobuf:"bytes,20,opt,name=total_time,json=totalTime,proto3" json:"total_time,omitempty"`
+	// With total_time, what each move adds to its player's clock.
+	Increment *durationpb.Duration `protobuf:"bytes,21,opt,name=increment,proto3" json:"increment,omitempty"`
+	// How many of the state's moves were on the board when the match began.
+	StartPly int32 `protobuf:"varint,22,opt,name=start_ply,json=startPly,proto3" json:"start_ply,omitempty"`
+	// How long each move took, ending with the last. The moves up to start_ply have no entry, and nor
+	// have those that version 0.1.0 stored.
+	MoveMilliseconds []int32 `protobuf:"varint,23,rep,packed,name=move_milliseconds,json=moveMilliseconds,proto3" json:"move_milliseconds,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Match) Reset() {
@@ -525,6 +553,34 @@ func (x *Match) GetCreateTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Match) GetTotalTime() *durationpb.Duration {
+	if x != nil {
+		return x.TotalTime
+	}
+	return nil
+}
+
+func (x *Match) GetIncrement() *durationpb.Duration {
+	if x != nil {
+		return x.Increment
+	}
+	return nil
+}
+
+func (x *Match) GetStartPly() int32 {
+	if x != nil {
+		return x.StartPly
+	}
+	return 0
+}
+
+func (x *Match) GetMoveMilliseconds() []int32 {
+	if x != nil {
+		return x.MoveMilliseconds
+	}
+	return nil
+}
+
 // The AI as an opponent.
 type AiOpponent struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -580,13 +636,20 @@ func (x *AiOpponent) GetSide() Side {
 	return Side_SIDE_UNSPECIFIED
 }
 
-// An invitation to a friend. The colours are drawn at random.
+// An invitation to a friend. The colours are drawn at random. Set at most one of move_time,
+// total_time and untimed.
 type Invite struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The time for each move, from 1 s to 24 h. Unset means the server's, which is 30 s by default.
 	MoveTime *durationpb.Duration `protobuf:"bytes,1,opt,name=move_time,json=moveTime,proto3" json:"move_time,omitempty"`
 	// Whether the result changes ratings. Both players must then send an id_token.
-	Rated         bool `protobuf:"varint,2,opt,name=rated,proto3" json:"rated,omitempty"`
+	Rated bool `protobuf:"varint,2,opt,name=rated,proto3" json:"rated,omitempty"`
+	// Each player's time for the whole game, from 1 s to 24 h.
+	TotalTime *durationpb.Duration `protobuf:"bytes,3,opt,name=total_time,json=totalTime,proto3" json:"total_time,omitempty"`
+	// With total_time, what each move adds to its player's clock: up to 1 h.
+	Increment *durationpb.Duration `protobuf:"bytes,4,opt,name=increment,proto3" json:"increment,omitempty"`
+	// No clock. A game that lies idle is abandoned with no result, so it cannot be rated.
+	Untimed       bool `protobuf:"varint,5,opt,name=untimed,proto3" json:"untimed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -635,6 +698,27 @@ func (x *Invite) GetRated() bool {
 	return false
 }
 
+func (x *Invite) GetTotalTime() *durationpb.Duration {
+	if x != nil {
+		return x.TotalTime
+	}
+	return nil
+}
+
+func (x *Invite) GetIncrement() *durationpb.Duration {
+	if x != nil {
+		return x.Increment
+	}
+	return nil
+}
+
+func (x *Invite) GetUntimed() bool {
+	if x != nil {
+		return x.Untimed
+	}
+	return false
+}
+
 // The request of CreateMatch.
 type CreateMatchRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -652,7 +736,12 @@ type CreateMatchRequest struct {
 	//	*CreateMatchRequest_Invite
 	Opponent isCreateMatchRequest_Opponent `protobuf_oneof:"opponent"`
 	// An OpenID Connect ID token. Only rated play needs one.
-	IdToken       string `protobuf:"bytes,6,opt,name=id_token,json=idToken,proto3" json:"id_token,omitempty"`
+	IdToken string `protobuf:"bytes,6,opt,name=id_token,json=idToken,proto3" json:"id_token,omitempty"`
+	// Shown to everyone who sees the match. Up to 32 characters on one line.
+	DisplayName string `protobuf:"bytes,7,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	// An unfinished game to go on from, written as Position.moves is. Rematches start there too. Not
+	// for a rated match.
+	StartMoves    string `protobuf:"bytes,8,opt,name=start_moves,json=startMoves,proto3" json:"start_moves,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -740,6 +829,20 @@ func (x *CreateMatchRequest) GetIdToken() string {
 	return ""
 }
 
+func (x *CreateMatchRequest) GetDisplayName() string {
+	if x != nil {
+		return x.DisplayName
+	}
+	return ""
+}
+
+func (x *CreateMatchRequest) GetStartMoves() string {
+	if x != nil {
+		return x.StartMoves
+	}
+	return ""
+}
+
 type isCreateMatchRequest_Opponent interface {
 	isCreateMatchRequest_Opponent()
 }
@@ -814,7 +917,9 @@ type JoinMatchRequest struct {
 	// From the invite's maker. Letter case, spaces and hyphens change nothing.
 	InviteCode string `protobuf:"bytes,3,opt,name=invite_code,json=inviteCode,proto3" json:"invite_code,omitempty"`
 	// An OpenID Connect ID token. Only rated play needs one.
-	IdToken       string `protobuf:"bytes,4,opt,name=id_token,json=idToken,proto3" json:"id_token,omitempty"`
+	IdToken string `protobuf:"bytes,4,opt,name=id_token,json=idToken,proto3" json:"id_token,omitempty"`
+	// Shown to everyone who sees the match. Up to 32 characters on one line.
+	DisplayName   string `protobuf:"bytes,5,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -873,6 +978,13 @@ func (x *JoinMatchRequest) GetInviteCode() string {
 func (x *JoinMatchRequest) GetIdToken() string {
 	if x != nil {
 		return x.IdToken
+	}
+	return ""
+}
+
+func (x *JoinMatchRequest) GetDisplayName() string {
+	if x != nil {
+		return x.DisplayName
 	}
 	return ""
 }
@@ -939,7 +1051,9 @@ type FindMatchRequest struct {
 	// If nobody comes in time (10 s by default), play an unrated match against the AI.
 	AllowAi bool `protobuf:"varint,6,opt,name=allow_ai,json=allowAi,proto3" json:"allow_ai,omitempty"`
 	// The level of that AI. Here, unset means AI_LEVEL_NORMAL.
-	AiLevel       AiLevel `protobuf:"varint,7,opt,name=ai_level,json=aiLevel,proto3,enum=inarow.v1.AiLevel" json:"ai_level,omitempty"`
+	AiLevel AiLevel `protobuf:"varint,7,opt,name=ai_level,json=aiLevel,proto3,enum=inarow.v1.AiLevel" json:"ai_level,omitempty"`
+	// Shown to everyone who sees the match. Up to 32 characters on one line.
+	DisplayName   string `protobuf:"bytes,8,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1021,6 +1135,13 @@ func (x *FindMatchRequest) GetAiLevel() AiLevel {
 		return x.AiLevel
 	}
 	return AiLevel_AI_LEVEL_UNSPECIFIED
+}
+
+func (x *FindMatchRequest) GetDisplayName() string {
+	if x != nil {
+		return x.DisplayName
+	}
+	return ""
 }
 
 // The response of FindMatch.
@@ -2005,6 +2126,116 @@ func (x *RematchResponse) GetMatch() *Match {
 	return nil
 }
 
+// The request of Withdraw.
+type WithdrawRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The match that waits for a friend, or the finished one.
+	MatchId string `protobuf:"bytes,1,opt,name=match_id,json=matchId,proto3" json:"match_id,omitempty"`
+	// Holds the caller's seat.
+	SeatToken string `protobuf:"bytes,2,opt,name=seat_token,json=seatToken,proto3" json:"seat_token,omitempty"`
+	// Makes a retry safe.
+	RequestId     string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WithdrawRequest) Reset() {
+	*x = WithdrawRequest{}
+	mi := &file_inarow_v1_match_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WithdrawRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WithdrawRequest) ProtoMessage() {}
+
+func (x *WithdrawRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_inarow_v1_match_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WithdrawRequest.ProtoReflect.Descriptor instead.
+func (*WithdrawRequest) Descriptor() ([]byte, []int) {
+	return file_inarow_v1_match_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *WithdrawRequest) GetMatchId() string {
+	if x != nil {
+		return x.MatchId
+	}
+	return ""
+}
+
+func (x *WithdrawRequest) GetSeatToken() string {
+	if x != nil {
+		return x.SeatToken
+	}
+	return ""
+}
+
+func (x *WithdrawRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+// The response of Withdraw.
+type WithdrawResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Abandoned, or finished with no request for a rematch.
+	Match         *Match `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WithdrawResponse) Reset() {
+	*x = WithdrawResponse{}
+	mi := &file_inarow_v1_match_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WithdrawResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WithdrawResponse) ProtoMessage() {}
+
+func (x *WithdrawResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_inarow_v1_match_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WithdrawResponse.ProtoReflect.Descriptor instead.
+func (*WithdrawResponse) Descriptor() ([]byte, []int) {
+	return file_inarow_v1_match_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *WithdrawResponse) GetMatch() *Match {
+	if x != nil {
+		return x.Match
+	}
+	return nil
+}
+
 // The request of GetRating.
 type GetRatingRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2023,7 +2254,7 @@ type GetRatingRequest struct {
 
 func (x *GetRatingRequest) Reset() {
 	*x = GetRatingRequest{}
-	mi := &file_inarow_v1_match_proto_msgTypes[26]
+	mi := &file_inarow_v1_match_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2035,7 +2266,7 @@ func (x *GetRatingRequest) String() string {
 func (*GetRatingRequest) ProtoMessage() {}
 
 func (x *GetRatingRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_inarow_v1_match_proto_msgTypes[26]
+	mi := &file_inarow_v1_match_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2048,7 +2279,7 @@ func (x *GetRatingRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRatingRequest.ProtoReflect.Descriptor instead.
 func (*GetRatingRequest) Descriptor() ([]byte, []int) {
-	return file_inarow_v1_match_proto_rawDescGZIP(), []int{26}
+	return file_inarow_v1_match_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *GetRatingRequest) GetRules() *Rules {
@@ -2120,7 +2351,7 @@ type GetRatingResponse struct {
 
 func (x *GetRatingResponse) Reset() {
 	*x = GetRatingResponse{}
-	mi := &file_inarow_v1_match_proto_msgTypes[27]
+	mi := &file_inarow_v1_match_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2132,7 +2363,7 @@ func (x *GetRatingResponse) String() string {
 func (*GetRatingResponse) ProtoMessage() {}
 
 func (x *GetRatingResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_inarow_v1_match_proto_msgTypes[27]
+	mi := &file_inarow_v1_match_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2145,7 +2376,7 @@ func (x *GetRatingResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRatingResponse.ProtoReflect.Descriptor instead.
 func (*GetRatingResponse) Descriptor() ([]byte, []int) {
-	return file_inarow_v1_match_proto_rawDescGZIP(), []int{27}
+	return file_inarow_v1_match_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *GetRatingResponse) GetPlayerId() string {
@@ -2183,11 +2414,510 @@ func (x *GetRatingResponse) GetLosses() int32 {
 	return 0
 }
 
+// The request of ListMatches.
+type ListMatchesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Whose matches. Required.
+	//
+	// Types that are valid to be assigned to Player:
+	//
+	//	*ListMatchesRequest_SeatToken
+	//	*ListMatchesRequest_IdToken
+	Player isListMatchesRequest_Player `protobuf_oneof:"player"`
+	// The most matches to return: 20 if unset, and never more than 100.
+	PageSize int32 `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The next_page_token of the page before, for the same player (BAD_PAGE_TOKEN otherwise).
+	PageToken     string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListMatchesRequest) Reset() {
+	*x = ListMatchesRequest{}
+	mi := &file_inarow_v1_match_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListMatchesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListMatchesRequest) ProtoMessage() {}
+
+func (x *ListMatchesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_inarow_v1_match_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListMatchesRequest.ProtoReflect.Descriptor instead.
+func (*ListMatchesRequest) Descriptor() ([]byte, []int) {
+	return file_inarow_v1_match_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *ListMatchesRequest) GetPlayer() isListMatchesRequest_Player {
+	if x != nil {
+		return x.Player
+	}
+	return nil
+}
+
+func (x *ListMatchesRequest) GetSeatToken() string {
+	if x != nil {
+		if x, ok := x.Player.(*ListMatchesRequest_SeatToken); ok {
+			return x.SeatToken
+		}
+	}
+	return ""
+}
+
+func (x *ListMatchesRequest) GetIdToken() string {
+	if x != nil {
+		if x, ok := x.Player.(*ListMatchesRequest_IdToken); ok {
+			return x.IdToken
+		}
+	}
+	return ""
+}
+
+func (x *ListMatchesRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListMatchesRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+type isListMatchesRequest_Player interface {
+	isListMatchesRequest_Player()
+}
+
+type ListMatchesRequest_SeatToken struct {
+	// Those in which this token holds a seat.
+	SeatToken string `protobuf:"bytes,1,opt,name=seat_token,json=seatToken,proto3,oneof"`
+}
+
+type ListMatchesRequest_IdToken struct {
+	// Those in which this person took a seat with an ID token, rated or not.
+	IdToken string `protobuf:"bytes,2,opt,name=id_token,json=idToken,proto3,oneof"`
+}
+
+func (*ListMatchesRequest_SeatToken) isListMatchesRequest_Player() {}
+
+func (*ListMatchesRequest_IdToken) isListMatchesRequest_Player() {}
+
+// The response of ListMatches.
+type ListMatchesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Each as it stands, with your_side set, by create_time from the newest.
+	Matches []*Match `protobuf:"bytes,1,rep,name=matches,proto3" json:"matches,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListMatchesResponse) Reset() {
+	*x = ListMatchesResponse{}
+	mi := &file_inarow_v1_match_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListMatchesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListMatchesResponse) ProtoMessage() {}
+
+func (x *ListMatchesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_inarow_v1_match_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListMatchesResponse.ProtoReflect.Descriptor instead.
+func (*ListMatchesResponse) Descriptor() ([]byte, []int) {
+	return file_inarow_v1_match_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *ListMatchesResponse) GetMatches() []*Match {
+	if x != nil {
+		return x.Matches
+	}
+	return nil
+}
+
+func (x *ListMatchesResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+// One player's place on a leaderboard.
+type LeaderboardEntry struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 1 more than the number of players with a higher rating, so equal ratings share a rank.
+	Rank int32 `protobuf:"varint,1,opt,name=rank,proto3" json:"rank,omitempty"`
+	// The player's public id.
+	PlayerId string `protobuf:"bytes,2,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	// The player's name in the last rated match under these rules. Show it as plain text.
+	DisplayName string `protobuf:"bytes,3,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	// Elo, from 1200.
+	Rating int32 `protobuf:"varint,4,opt,name=rating,proto3" json:"rating,omitempty"`
+	// Rated matches won under these rules.
+	Wins int32 `protobuf:"varint,5,opt,name=wins,proto3" json:"wins,omitempty"`
+	// Rated matches drawn.
+	Draws int32 `protobuf:"varint,6,opt,name=draws,proto3" json:"draws,omitempty"`
+	// Rated matches lost.
+	Losses        int32 `protobuf:"varint,7,opt,name=losses,proto3" json:"losses,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LeaderboardEntry) Reset() {
+	*x = LeaderboardEntry{}
+	mi := &file_inarow_v1_match_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LeaderboardEntry) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LeaderboardEntry) ProtoMessage() {}
+
+func (x *LeaderboardEntry) ProtoReflect() protoreflect.Message {
+	mi := &file_inarow_v1_match_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LeaderboardEntry.ProtoReflect.Descriptor instead.
+func (*LeaderboardEntry) Descriptor() ([]byte, []int) {
+	return file_inarow_v1_match_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *LeaderboardEntry) GetRank() int32 {
+	if x != nil {
+		return x.Rank
+	}
+	return 0
+}
+
+func (x *LeaderboardEntry) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
+	}
+	return ""
+}
+
+func (x *LeaderboardEntry) GetDisplayName() string {
+	if x != nil {
+		return x.DisplayName
+	}
+	return ""
+}
+
+func (x *LeaderboardEntry) GetRating() int32 {
+	if x != nil {
+		return x.Rating
+	}
+	return 0
+}
+
+func (x *LeaderboardEntry) GetWins() int32 {
+	if x != nil {
+		return x.Wins
+	}
+	return 0
+}
+
+func (x *LeaderboardEntry) GetDraws() int32 {
+	if x != nil {
+		return x.Draws
+	}
+	return 0
+}
+
+func (x *LeaderboardEntry) GetLosses() int32 {
+	if x != nil {
+		return x.Losses
+	}
+	return 0
+}
+
+// The request of ListLeaderboard.
+type ListLeaderboardRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unset means Connect Four on a flat board.
+	Rules *Rules `protobuf:"bytes,1,opt,name=rules,proto3" json:"rules,omitempty"`
+	// The most entries to return: 20 if unset, and never more than 100.
+	PageSize int32 `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The next_page_token of the page before, for the same rules (BAD_PAGE_TOKEN otherwise).
+	PageToken string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// The caller's OpenID Connect ID token, to get own_entry.
+	IdToken       string `protobuf:"bytes,4,opt,name=id_token,json=idToken,proto3" json:"id_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListLeaderboardRequest) Reset() {
+	*x = ListLeaderboardRequest{}
+	mi := &file_inarow_v1_match_proto_msgTypes[33]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListLeaderboardRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListLeaderboardRequest) ProtoMessage() {}
+
+func (x *ListLeaderboardRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_inarow_v1_match_proto_msgTypes[33]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListLeaderboardRequest.ProtoReflect.Descriptor instead.
+func (*ListLeaderboardRequest) Descriptor() ([]byte, []int) {
+	return file_inarow_v1_match_proto_rawDescGZIP(), []int{33}
+}
+
+func (x *ListLeaderboardRequest) GetRules() *Rules {
+	if x != nil {
+		return x.Rules
+	}
+	return nil
+}
+
+func (x *ListLeaderboardRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListLeaderboardRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+func (x *ListLeaderboardRequest) GetIdToken() string {
+	if x != nil {
+		return x.IdToken
+	}
+	return ""
+}
+
+// The response of ListLeaderboard.
+type ListLeaderboardResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Best first. A player whose rating changes between two pages may be on both, or on neither.
+	Entries []*LeaderboardEntry `protobuf:"bytes,1,rep,name=entries,proto3" json:"entries,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	// The caller's, on whichever page. Unset without an id_token, or before a first rated result.
+	OwnEntry      *LeaderboardEntry `protobuf:"bytes,3,opt,name=own_entry,json=ownEntry,proto3" json:"own_entry,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListLeaderboardResponse) Reset() {
+	*x = ListLeaderboardResponse{}
+	mi := &file_inarow_v1_match_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListLeaderboardResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListLeaderboardResponse) ProtoMessage() {}
+
+func (x *ListLeaderboardResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_inarow_v1_match_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListLeaderboardResponse.ProtoReflect.Descriptor instead.
+func (*ListLeaderboardResponse) Descriptor() ([]byte, []int) {
+	return file_inarow_v1_match_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *ListLeaderboardResponse) GetEntries() []*LeaderboardEntry {
+	if x != nil {
+		return x.Entries
+	}
+	return nil
+}
+
+func (x *ListLeaderboardResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+func (x *ListLeaderboardResponse) GetOwnEntry() *LeaderboardEntry {
+	if x != nil {
+		return x.OwnEntry
+	}
+	return nil
+}
+
+// The request of DescribeSignIn.
+type DescribeSignInRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DescribeSignInRequest) Reset() {
+	*x = DescribeSignInRequest{}
+	mi := &file_inarow_v1_match_proto_msgTypes[35]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DescribeSignInRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DescribeSignInRequest) ProtoMessage() {}
+
+func (x *DescribeSignInRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_inarow_v1_match_proto_msgTypes[35]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DescribeSignInRequest.ProtoReflect.Descriptor instead.
+func (*DescribeSignInRequest) Descriptor() ([]byte, []int) {
+	return file_inarow_v1_match_proto_rawDescGZIP(), []int{35}
+}
+
+// The response of DescribeSignIn.
+type DescribeSignInResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The OpenID Connect issuer whose ID tokens the server accepts.
+	Issuer string `protobuf:"bytes,1,opt,name=issuer,proto3" json:"issuer,omitempty"`
+	// The audience that those tokens must have.
+	ClientId string `protobuf:"bytes,2,opt,name=client_id,json=clientId,proto3" json:"client_id,omitempty"`
+	// Where to send the browser, from the issuer's discovery document. It is https, or on loopback.
+	// Empty while the server has not been able to read that document.
+	AuthorizationEndpoint string `protobuf:"bytes,3,opt,name=authorization_endpoint,json=authorizationEndpoint,proto3" json:"authorization_endpoint,omitempty"`
+	unknownFields         protoimpl.UnknownFields
+	sizeCache             protoimpl.SizeCache
+}
+
+func (x *DescribeSignInResponse) Reset() {
+	*x = DescribeSignInResponse{}
+	mi := &file_inarow_v1_match_proto_msgTypes[36]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DescribeSignInResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DescribeSignInResponse) ProtoMessage() {}
+
+func (x *DescribeSignInResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_inarow_v1_match_proto_msgTypes[36]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DescribeSignInResponse.ProtoReflect.Descriptor instead.
+func (*DescribeSignInResponse) Descriptor() ([]byte, []int) {
+	return file_inarow_v1_match_proto_rawDescGZIP(), []int{36}
+}
+
+func (x *DescribeSignInResponse) GetIssuer() string {
+	if x != nil {
+		return x.Issuer
+	}
+	return ""
+}
+
+func (x *DescribeSignInResponse) GetClientId() string {
+	if x != nil {
+		return x.ClientId
+	}
+	return ""
+}
+
+func (x *DescribeSignInResponse) GetAuthorizationEndpoint() string {
+	if x != nil {
+		return x.AuthorizationEndpoint
+	}
+	return ""
+}
+
 var File_inarow_v1_match_proto protoreflect.FileDescriptor
 
 const file_inarow_v1_match_proto_rawDesc = "" +
 	"\n" +
-	"\x15inarow/v1/match.proto\x12\tinarow.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16inarow/v1/engine.proto\x1a\x14inarow/v1/game.proto\"\xd1\x02\n" +
+	"\x15inarow/v1/match.proto\x12\tinarow.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16inarow/v1/engine.proto\x1a\x14inarow/v1/game.proto\"\xac\x03\n" +
 	"\x04Seat\x12/\n" +
 	"\boccupant\x18\x01 \x01(\x0e2\x13.inarow.v1.OccupantR\boccupant\x12-\n" +
 	"\bai_level\x18\x02 \x01(\x0e2\x12.inarow.v1.AiLevelR\aaiLevel\x12\x19\n" +
@@ -2196,9 +2926,12 @@ const file_inarow_v1_match_proto_rawDesc = "" +
 	"\x06rating\x18\x05 \x01(\x05H\x00R\x06rating\x88\x01\x01\x12(\n" +
 	"\rrating_change\x18\x06 \x01(\x05H\x01R\fratingChange\x88\x01\x01\x12(\n" +
 	"\x10draw_offers_made\x18\a \x01(\x05R\x0edrawOffersMade\x12#\n" +
-	"\rwants_rematch\x18\b \x01(\bR\fwantsRematchB\t\n" +
+	"\rwants_rematch\x18\b \x01(\bR\fwantsRematch\x12!\n" +
+	"\fdisplay_name\x18\t \x01(\tR\vdisplayName\x126\n" +
+	"\ttime_left\x18\n" +
+	" \x01(\v2\x19.google.protobuf.DurationR\btimeLeftB\t\n" +
 	"\a_ratingB\x10\n" +
-	"\x0e_rating_change\"\xd9\x06\n" +
+	"\x0e_rating_change\"\x96\b\n" +
 	"\x05Match\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x03R\aversion\x12.\n" +
@@ -2224,14 +2957,23 @@ const file_inarow_v1_match_proto_rawDesc = "" +
 	"end_reason\x18\x11 \x01(\x0e2\x14.inarow.v1.EndReasonR\tendReason\x12\"\n" +
 	"\rnext_match_id\x18\x12 \x01(\tR\vnextMatchId\x12;\n" +
 	"\vcreate_time\x18\x13 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"createTime\"[\n" +
+	"createTime\x128\n" +
+	"\n" +
+	"total_time\x18\x14 \x01(\v2\x19.google.protobuf.DurationR\ttotalTime\x127\n" +
+	"\tincrement\x18\x15 \x01(\v2\x19.google.protobuf.DurationR\tincrement\x12\x1b\n" +
+	"\tstart_ply\x18\x16 \x01(\x05R\bstartPly\x12+\n" +
+	"\x11move_milliseconds\x18\x17 \x03(\x05R\x10moveMilliseconds\"[\n" +
 	"\n" +
 	"AiOpponent\x12(\n" +
 	"\x05level\x18\x01 \x01(\x0e2\x12.inarow.v1.AiLevelR\x05level\x12#\n" +
-	"\x04side\x18\x02 \x01(\x0e2\x0f.inarow.v1.SideR\x04side\"V\n" +
+	"\x04side\x18\x02 \x01(\x0e2\x0f.inarow.v1.SideR\x04side\"\xe3\x01\n" +
 	"\x06Invite\x126\n" +
 	"\tmove_time\x18\x01 \x01(\v2\x19.google.protobuf.DurationR\bmoveTime\x12\x14\n" +
-	"\x05rated\x18\x02 \x01(\bR\x05rated\"\xf7\x01\n" +
+	"\x05rated\x18\x02 \x01(\bR\x05rated\x128\n" +
+	"\n" +
+	"total_time\x18\x03 \x01(\v2\x19.google.protobuf.DurationR\ttotalTime\x127\n" +
+	"\tincrement\x18\x04 \x01(\v2\x19.google.protobuf.DurationR\tincrement\x12\x18\n" +
+	"\auntimed\x18\x05 \x01(\bR\auntimed\"\xbb\x02\n" +
 	"\x12CreateMatchRequest\x12\x1d\n" +
 	"\n" +
 	"seat_token\x18\x01 \x01(\tR\tseatToken\x12\x1d\n" +
@@ -2240,11 +2982,14 @@ const file_inarow_v1_match_proto_rawDesc = "" +
 	"\x05rules\x18\x03 \x01(\v2\x10.inarow.v1.RulesR\x05rules\x12'\n" +
 	"\x02ai\x18\x04 \x01(\v2\x15.inarow.v1.AiOpponentH\x00R\x02ai\x12+\n" +
 	"\x06invite\x18\x05 \x01(\v2\x11.inarow.v1.InviteH\x00R\x06invite\x12\x19\n" +
-	"\bid_token\x18\x06 \x01(\tR\aidTokenB\n" +
+	"\bid_token\x18\x06 \x01(\tR\aidToken\x12!\n" +
+	"\fdisplay_name\x18\a \x01(\tR\vdisplayName\x12\x1f\n" +
+	"\vstart_moves\x18\b \x01(\tR\n" +
+	"startMovesB\n" +
 	"\n" +
 	"\bopponent\"=\n" +
 	"\x13CreateMatchResponse\x12&\n" +
-	"\x05match\x18\x01 \x01(\v2\x10.inarow.v1.MatchR\x05match\"\x8c\x01\n" +
+	"\x05match\x18\x01 \x01(\v2\x10.inarow.v1.MatchR\x05match\"\xaf\x01\n" +
 	"\x10JoinMatchRequest\x12\x1d\n" +
 	"\n" +
 	"seat_token\x18\x01 \x01(\tR\tseatToken\x12\x1d\n" +
@@ -2252,9 +2997,10 @@ const file_inarow_v1_match_proto_rawDesc = "" +
 	"request_id\x18\x02 \x01(\tR\trequestId\x12\x1f\n" +
 	"\vinvite_code\x18\x03 \x01(\tR\n" +
 	"inviteCode\x12\x19\n" +
-	"\bid_token\x18\x04 \x01(\tR\aidToken\";\n" +
+	"\bid_token\x18\x04 \x01(\tR\aidToken\x12!\n" +
+	"\fdisplay_name\x18\x05 \x01(\tR\vdisplayName\";\n" +
 	"\x11JoinMatchResponse\x12&\n" +
-	"\x05match\x18\x01 \x01(\v2\x10.inarow.v1.MatchR\x05match\"\xf3\x01\n" +
+	"\x05match\x18\x01 \x01(\v2\x10.inarow.v1.MatchR\x05match\"\x96\x02\n" +
 	"\x10FindMatchRequest\x12\x1d\n" +
 	"\n" +
 	"seat_token\x18\x01 \x01(\tR\tseatToken\x12\x1d\n" +
@@ -2264,7 +3010,8 @@ const file_inarow_v1_match_proto_rawDesc = "" +
 	"\x05rated\x18\x04 \x01(\bR\x05rated\x12\x19\n" +
 	"\bid_token\x18\x05 \x01(\tR\aidToken\x12\x19\n" +
 	"\ballow_ai\x18\x06 \x01(\bR\aallowAi\x12-\n" +
-	"\bai_level\x18\a \x01(\x0e2\x12.inarow.v1.AiLevelR\aaiLevel\";\n" +
+	"\bai_level\x18\a \x01(\x0e2\x12.inarow.v1.AiLevelR\aaiLevel\x12!\n" +
+	"\fdisplay_name\x18\b \x01(\tR\vdisplayName\";\n" +
 	"\x11FindMatchResponse\x12&\n" +
 	"\x05match\x18\x01 \x01(\v2\x10.inarow.v1.MatchR\x05match\"K\n" +
 	"\x0fGetMatchRequest\x12\x19\n" +
@@ -2338,6 +3085,14 @@ const file_inarow_v1_match_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x03 \x01(\tR\trequestId\"9\n" +
 	"\x0fRematchResponse\x12&\n" +
+	"\x05match\x18\x01 \x01(\v2\x10.inarow.v1.MatchR\x05match\"j\n" +
+	"\x0fWithdrawRequest\x12\x19\n" +
+	"\bmatch_id\x18\x01 \x01(\tR\amatchId\x12\x1d\n" +
+	"\n" +
+	"seat_token\x18\x02 \x01(\tR\tseatToken\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x03 \x01(\tR\trequestId\":\n" +
+	"\x10WithdrawResponse\x12&\n" +
 	"\x05match\x18\x01 \x01(\v2\x10.inarow.v1.MatchR\x05match\"\x80\x01\n" +
 	"\x10GetRatingRequest\x12&\n" +
 	"\x05rules\x18\x01 \x01(\v2\x10.inarow.v1.RulesR\x05rules\x12\x1b\n" +
@@ -2349,7 +3104,41 @@ const file_inarow_v1_match_proto_rawDesc = "" +
 	"\x06rating\x18\x02 \x01(\x05R\x06rating\x12\x12\n" +
 	"\x04wins\x18\x03 \x01(\x05R\x04wins\x12\x14\n" +
 	"\x05draws\x18\x04 \x01(\x05R\x05draws\x12\x16\n" +
-	"\x06losses\x18\x05 \x01(\x05R\x06losses*\x96\x01\n" +
+	"\x06losses\x18\x05 \x01(\x05R\x06losses\"\x98\x01\n" +
+	"\x12ListMatchesRequest\x12\x1f\n" +
+	"\n" +
+	"seat_token\x18\x01 \x01(\tH\x00R\tseatToken\x12\x1b\n" +
+	"\bid_token\x18\x02 \x01(\tH\x00R\aidToken\x12\x1b\n" +
+	"\tpage_size\x18\x03 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x04 \x01(\tR\tpageTokenB\b\n" +
+	"\x06player\"i\n" +
+	"\x13ListMatchesResponse\x12*\n" +
+	"\amatches\x18\x01 \x03(\v2\x10.inarow.v1.MatchR\amatches\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xc0\x01\n" +
+	"\x10LeaderboardEntry\x12\x12\n" +
+	"\x04rank\x18\x01 \x01(\x05R\x04rank\x12\x1b\n" +
+	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\x12!\n" +
+	"\fdisplay_name\x18\x03 \x01(\tR\vdisplayName\x12\x16\n" +
+	"\x06rating\x18\x04 \x01(\x05R\x06rating\x12\x12\n" +
+	"\x04wins\x18\x05 \x01(\x05R\x04wins\x12\x14\n" +
+	"\x05draws\x18\x06 \x01(\x05R\x05draws\x12\x16\n" +
+	"\x06losses\x18\a \x01(\x05R\x06losses\"\x97\x01\n" +
+	"\x16ListLeaderboardRequest\x12&\n" +
+	"\x05rules\x18\x01 \x01(\v2\x10.inarow.v1.RulesR\x05rules\x12\x1b\n" +
+	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\x12\x19\n" +
+	"\bid_token\x18\x04 \x01(\tR\aidToken\"\xb2\x01\n" +
+	"\x17ListLeaderboardResponse\x125\n" +
+	"\aentries\x18\x01 \x03(\v2\x1b.inarow.v1.LeaderboardEntryR\aentries\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x128\n" +
+	"\town_entry\x18\x03 \x01(\v2\x1b.inarow.v1.LeaderboardEntryR\bownEntry\"\x17\n" +
+	"\x15DescribeSignInRequest\"\x84\x01\n" +
+	"\x16DescribeSignInResponse\x12\x16\n" +
+	"\x06issuer\x18\x01 \x01(\tR\x06issuer\x12\x1b\n" +
+	"\tclient_id\x18\x02 \x01(\tR\bclientId\x125\n" +
+	"\x16authorization_endpoint\x18\x03 \x01(\tR\x15authorizationEndpoint*\x96\x01\n" +
 	"\vMatchStatus\x12\x1c\n" +
 	"\x18MATCH_STATUS_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14MATCH_STATUS_WAITING\x10\x01\x12\x18\n" +
@@ -2367,7 +3156,7 @@ const file_inarow_v1_match_proto_rawDesc = "" +
 	"\x14OCCUPANT_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fOCCUPANT_NOBODY\x10\x01\x12\x13\n" +
 	"\x0fOCCUPANT_PERSON\x10\x02\x12\x0f\n" +
-	"\vOCCUPANT_AI\x10\x032\xea\x06\n" +
+	"\vOCCUPANT_AI\x10\x032\xae\t\n" +
 	"\fMatchService\x12L\n" +
 	"\vCreateMatch\x12\x1d.inarow.v1.CreateMatchRequest\x1a\x1e.inarow.v1.CreateMatchResponse\x12F\n" +
 	"\tJoinMatch\x12\x1b.inarow.v1.JoinMatchRequest\x1a\x1c.inarow.v1.JoinMatchResponse\x12F\n" +
@@ -2382,8 +3171,12 @@ const file_inarow_v1_match_proto_rawDesc = "" +
 	"\tOfferDraw\x12\x1b.inarow.v1.OfferDrawRequest\x1a\x1c.inarow.v1.OfferDrawResponse\x12I\n" +
 	"\n" +
 	"AnswerDraw\x12\x1c.inarow.v1.AnswerDrawRequest\x1a\x1d.inarow.v1.AnswerDrawResponse\x12@\n" +
-	"\aRematch\x12\x19.inarow.v1.RematchRequest\x1a\x1a.inarow.v1.RematchResponse\x12F\n" +
-	"\tGetRating\x12\x1b.inarow.v1.GetRatingRequest\x1a\x1c.inarow.v1.GetRatingResponseBh\n" +
+	"\aRematch\x12\x19.inarow.v1.RematchRequest\x1a\x1a.inarow.v1.RematchResponse\x12C\n" +
+	"\bWithdraw\x12\x1a.inarow.v1.WithdrawRequest\x1a\x1b.inarow.v1.WithdrawResponse\x12F\n" +
+	"\tGetRating\x12\x1b.inarow.v1.GetRatingRequest\x1a\x1c.inarow.v1.GetRatingResponse\x12L\n" +
+	"\vListMatches\x12\x1d.inarow.v1.ListMatchesRequest\x1a\x1e.inarow.v1.ListMatchesResponse\x12X\n" +
+	"\x0fListLeaderboard\x12!.inarow.v1.ListLeaderboardRequest\x1a\".inarow.v1.ListLeaderboardResponse\x12U\n" +
+	"\x0eDescribeSignIn\x12 .inarow.v1.DescribeSignInRequest\x1a!.inarow.v1.DescribeSignInResponseBh\n" +
 	"\fio.inarow.v1B\n" +
 	"MatchProtoP\x01Z5github.com/inarow/inarow/clients/go/inarowv1;inarowv1\xaa\x02\tInarow.V1\xba\x02\x06Inarowb\x06proto3"
 
@@ -2400,115 +3193,142 @@ func file_inarow_v1_match_proto_rawDescGZIP() []byte {
 }
 
 var file_inarow_v1_match_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_inarow_v1_match_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
+var file_inarow_v1_match_proto_msgTypes = make([]protoimpl.MessageInfo, 37)
 var file_inarow_v1_match_proto_goTypes = []any{
-	(MatchStatus)(0),              // 0: inarow.v1.MatchStatus
-	(EndReason)(0),                // 1: inarow.v1.EndReason
-	(Occupant)(0),                 // 2: inarow.v1.Occupant
-	(*Seat)(nil),                  // 3: inarow.v1.Seat
-	(*Match)(nil),                 // 4: inarow.v1.Match
-	(*AiOpponent)(nil),            // 5: inarow.v1.AiOpponent
-	(*Invite)(nil),                // 6: inarow.v1.Invite
-	(*CreateMatchRequest)(nil),    // 7: inarow.v1.CreateMatchRequest
-	(*CreateMatchResponse)(nil),   // 8: inarow.v1.CreateMatchResponse
-	(*JoinMatchRequest)(nil),      // 9: inarow.v1.JoinMatchRequest
-	(*JoinMatchResponse)(nil),     // 10: inarow.v1.JoinMatchResponse
-	(*FindMatchRequest)(nil),      // 11: inarow.v1.FindMatchRequest
-	(*FindMatchResponse)(nil),     // 12: inarow.v1.FindMatchResponse
-	(*GetMatchRequest)(nil),       // 13: inarow.v1.GetMatchRequest
-	(*GetMatchResponse)(nil),      // 14: inarow.v1.GetMatchResponse
-	(*WatchMatchRequest)(nil),     // 15: inarow.v1.WatchMatchRequest
-	(*WatchMatchResponse)(nil),    // 16: inarow.v1.WatchMatchResponse
-	(*SubmitMoveRequest)(nil),     // 17: inarow.v1.SubmitMoveRequest
-	(*SubmitMoveResponse)(nil),    // 18: inarow.v1.SubmitMoveResponse
-	(*UndoMoveRequest)(nil),       // 19: inarow.v1.UndoMoveRequest
-	(*UndoMoveResponse)(nil),      // 20: inarow.v1.UndoMoveResponse
-	(*ResignRequest)(nil),         // 21: inarow.v1.ResignRequest
-	(*ResignResponse)(nil),        // 22: inarow.v1.ResignResponse
-	(*OfferDrawRequest)(nil),      // 23: inarow.v1.OfferDrawRequest
-	(*OfferDrawResponse)(nil),     // 24: inarow.v1.OfferDrawResponse
-	(*AnswerDrawRequest)(nil),     // 25: inarow.v1.AnswerDrawRequest
-	(*AnswerDrawResponse)(nil),    // 26: inarow.v1.AnswerDrawResponse
-	(*RematchRequest)(nil),        // 27: inarow.v1.RematchRequest
-	(*RematchResponse)(nil),       // 28: inarow.v1.RematchResponse
-	(*GetRatingRequest)(nil),      // 29: inarow.v1.GetRatingRequest
-	(*GetRatingResponse)(nil),     // 30: inarow.v1.GetRatingResponse
-	(AiLevel)(0),                  // 31: inarow.v1.AiLevel
-	(*GameState)(nil),             // 32: inarow.v1.GameState
-	(Side)(0),                     // 33: inarow.v1.Side
-	(*timestamppb.Timestamp)(nil), // 34: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 35: google.protobuf.Duration
-	(Outcome)(0),                  // 36: inarow.v1.Outcome
-	(*Rules)(nil),                 // 37: inarow.v1.Rules
-	(*Cell)(nil),                  // 38: inarow.v1.Cell
+	(MatchStatus)(0),                // 0: inarow.v1.MatchStatus
+	(EndReason)(0),                  // 1: inarow.v1.EndReason
+	(Occupant)(0),                   // 2: inarow.v1.Occupant
+	(*Seat)(nil),                    // 3: inarow.v1.Seat
+	(*Match)(nil),                   // 4: inarow.v1.Match
+	(*AiOpponent)(nil),              // 5: inarow.v1.AiOpponent
+	(*Invite)(nil),                  // 6: inarow.v1.Invite
+	(*CreateMatchRequest)(nil),      // 7: inarow.v1.CreateMatchRequest
+	(*CreateMatchResponse)(nil),     // 8: inarow.v1.CreateMatchResponse
+	(*JoinMatchRequest)(nil),        // 9: inarow.v1.JoinMatchRequest
+	(*JoinMatchResponse)(nil),       // 10: inarow.v1.JoinMatchResponse
+	(*FindMatchRequest)(nil),        // 11: inarow.v1.FindMatchRequest
+	(*FindMatchResponse)(nil),       // 12: inarow.v1.FindMatchResponse
+	(*GetMatchRequest)(nil),         // 13: inarow.v1.GetMatchRequest
+	(*GetMatchResponse)(nil),        // 14: inarow.v1.GetMatchResponse
+	(*WatchMatchRequest)(nil),       // 15: inarow.v1.WatchMatchRequest
+	(*WatchMatchResponse)(nil),      // 16: inarow.v1.WatchMatchResponse
+	(*SubmitMoveRequest)(nil),       // 17: inarow.v1.SubmitMoveRequest
+	(*SubmitMoveResponse)(nil),      // 18: inarow.v1.SubmitMoveResponse
+	(*UndoMoveRequest)(nil),         // 19: inarow.v1.UndoMoveRequest
+	(*UndoMoveResponse)(nil),        // 20: inarow.v1.UndoMoveResponse
+	(*ResignRequest)(nil),           // 21: inarow.v1.ResignRequest
+	(*ResignResponse)(nil),          // 22: inarow.v1.ResignResponse
+	(*OfferDrawRequest)(nil),        // 23: inarow.v1.OfferDrawRequest
+	(*OfferDrawResponse)(nil),       // 24: inarow.v1.OfferDrawResponse
+	(*AnswerDrawRequest)(nil),       // 25: inarow.v1.AnswerDrawRequest
+	(*AnswerDrawResponse)(nil),      // 26: inarow.v1.AnswerDrawResponse
+	(*RematchRequest)(nil),          // 27: inarow.v1.RematchRequest
+	(*RematchResponse)(nil),         // 28: inarow.v1.RematchResponse
+	(*WithdrawRequest)(nil),         // 29: inarow.v1.WithdrawRequest
+	(*WithdrawResponse)(nil),        // 30: inarow.v1.WithdrawResponse
+	(*GetRatingRequest)(nil),        // 31: inarow.v1.GetRatingRequest
+	(*GetRatingResponse)(nil),       // 32: inarow.v1.GetRatingResponse
+	(*ListMatchesRequest)(nil),      // 33: inarow.v1.ListMatchesRequest
+	(*ListMatchesResponse)(nil),     // 34: inarow.v1.ListMatchesResponse
+	(*LeaderboardEntry)(nil),        // 35: inarow.v1.LeaderboardEntry
+	(*ListLeaderboardRequest)(nil),  // 36: inarow.v1.ListLeaderboardRequest
+	(*ListLeaderboardResponse)(nil), // 37: inarow.v1.ListLeaderboardResponse
+	(*DescribeSignInRequest)(nil),   // 38: inarow.v1.DescribeSignInRequest
+	(*DescribeSignInResponse)(nil),  // 39: inarow.v1.DescribeSignInResponse
+	(AiLevel)(0),                    // 40: inarow.v1.AiLevel
+	(*durationpb.Duration)(nil),     // 41: google.protobuf.Duration
+	(*GameState)(nil),               // 42: inarow.v1.GameState
+	(Side)(0),                       // 43: inarow.v1.Side
+	(*timestamppb.Timestamp)(nil),   // 44: google.protobuf.Timestamp
+	(Outcome)(0),                    // 45: inarow.v1.Outcome
+	(*Rules)(nil),                   // 46: inarow.v1.Rules
+	(*Cell)(nil),                    // 47: inarow.v1.Cell
 }
 var file_inarow_v1_match_proto_depIdxs = []int32{
 	2,  // 0: inarow.v1.Seat.occupant:type_name -> inarow.v1.Occupant
-	31, // 1: inarow.v1.Seat.ai_level:type_name -> inarow.v1.AiLevel
-	0,  // 2: inarow.v1.Match.status:type_name -> inarow.v1.MatchStatus
-	32, // 3: inarow.v1.Match.state:type_name -> inarow.v1.GameState
-	3,  // 4: inarow.v1.Match.first:type_name -> inarow.v1.Seat
-	3,  // 5: inarow.v1.Match.second:type_name -> inarow.v1.Seat
-	33, // 6: inarow.v1.Match.your_side:type_name -> inarow.v1.Side
-	34, // 7: inarow.v1.Match.invite_deadline:type_name -> google.protobuf.Timestamp
-	35, // 8: inarow.v1.Match.move_time:type_name -> google.protobuf.Duration
-	34, // 9: inarow.v1.Match.turn_deadline:type_name -> google.protobuf.Timestamp
-	34, // 10: inarow.v1.Match.server_time:type_name -> google.protobuf.Timestamp
-	33, // 11: inarow.v1.Match.draw_offered_by:type_name -> inarow.v1.Side
-	36, // 12: inarow.v1.Match.outcome:type_name -> inarow.v1.Outcome
-	1,  // 13: inarow.v1.Match.end_reason:type_name -> inarow.v1.EndReason
-	34, // 14: inarow.v1.Match.create_time:type_name -> google.protobuf.Timestamp
-	31, // 15: inarow.v1.AiOpponent.level:type_name -> inarow.v1.AiLevel
-	33, // 16: inarow.v1.AiOpponent.side:type_name -> inarow.v1.Side
-	35, // 17: inarow.v1.Invite.move_time:type_name -> google.protobuf.Duration
-	37, // 18: inarow.v1.CreateMatchRequest.rules:type_name -> inarow.v1.Rules
-	5,  // 19: inarow.v1.CreateMatchRequest.ai:type_name -> inarow.v1.AiOpponent
-	6,  // 20: inarow.v1.CreateMatchRequest.invite:type_name -> inarow.v1.Invite
-	4,  // 21: inarow.v1.CreateMatchResponse.match:type_name -> inarow.v1.Match
-	4,  // 22: inarow.v1.JoinMatchResponse.match:type_name -> inarow.v1.Match
-	37, // 23: inarow.v1.FindMatchRequest.rules:type_name -> inarow.v1.Rules
-	31, // 24: inarow.v1.FindMatchRequest.ai_level:type_name -> inarow.v1.AiLevel
-	4,  // 25: inarow.v1.FindMatchResponse.match:type_name -> inarow.v1.Match
-	4,  // 26: inarow.v1.GetMatchResponse.match:type_name -> inarow.v1.Match
-	4,  // 27: inarow.v1.WatchMatchResponse.match:type_name -> inarow.v1.Match
-	34, // 28: inarow.v1.WatchMatchResponse.server_time:type_name -> google.protobuf.Timestamp
-	38, // 29: inarow.v1.SubmitMoveRequest.move:type_name -> inarow.v1.Cell
-	4,  // 30: inarow.v1.SubmitMoveResponse.match:type_name -> inarow.v1.Match
-	4,  // 31: inarow.v1.UndoMoveResponse.match:type_name -> inarow.v1.Match
-	4,  // 32: inarow.v1.ResignResponse.match:type_name -> inarow.v1.Match
-	4,  // 33: inarow.v1.OfferDrawResponse.match:type_name -> inarow.v1.Match
-	4,  // 34: inarow.v1.AnswerDrawResponse.match:type_name -> inarow.v1.Match
-	4,  // 35: inarow.v1.RematchResponse.match:type_name -> inarow.v1.Match
-	37, // 36: inarow.v1.GetRatingRequest.rules:type_name -> inarow.v1.Rules
-	7,  // 37: inarow.v1.MatchService.CreateMatch:input_type -> inarow.v1.CreateMatchRequest
-	9,  // 38: inarow.v1.MatchService.JoinMatch:input_type -> inarow.v1.JoinMatchRequest
-	11, // 39: inarow.v1.MatchService.FindMatch:input_type -> inarow.v1.FindMatchRequest
-	13, // 40: inarow.v1.MatchService.GetMatch:input_type -> inarow.v1.GetMatchRequest
-	15, // 41: inarow.v1.MatchService.WatchMatch:input_type -> inarow.v1.WatchMatchRequest
-	17, // 42: inarow.v1.MatchService.SubmitMove:input_type -> inarow.v1.SubmitMoveRequest
-	19, // 43: inarow.v1.MatchService.UndoMove:input_type -> inarow.v1.UndoMoveRequest
-	21, // 44: inarow.v1.MatchService.Resign:input_type -> inarow.v1.ResignRequest
-	23, // 45: inarow.v1.MatchService.OfferDraw:input_type -> inarow.v1.OfferDrawRequest
-	25, // 46: inarow.v1.MatchService.AnswerDraw:input_type -> inarow.v1.AnswerDrawRequest
-	27, // 47: inarow.v1.MatchService.Rematch:input_type -> inarow.v1.RematchRequest
-	29, // 48: inarow.v1.MatchService.GetRating:input_type -> inarow.v1.GetRatingRequest
-	8,  // 49: inarow.v1.MatchService.CreateMatch:output_type -> inarow.v1.CreateMatchResponse
-	10, // 50: inarow.v1.MatchService.JoinMatch:output_type -> inarow.v1.JoinMatchResponse
-	12, // 51: inarow.v1.MatchService.FindMatch:output_type -> inarow.v1.FindMatchResponse
-	14, // 52: inarow.v1.MatchService.GetMatch:output_type -> inarow.v1.GetMatchResponse
-	16, // 53: inarow.v1.MatchService.WatchMatch:output_type -> inarow.v1.WatchMatchResponse
-	18, // 54: inarow.v1.MatchService.SubmitMove:output_type -> inarow.v1.SubmitMoveResponse
-	20, // 55: inarow.v1.MatchService.UndoMove:output_type -> inarow.v1.UndoMoveResponse
-	22, // 56: inarow.v1.MatchService.Resign:output_type -> inarow.v1.ResignResponse
-	24, // 57: inarow.v1.MatchService.OfferDraw:output_type -> inarow.v1.OfferDrawResponse
-	26, // 58: inarow.v1.MatchService.AnswerDraw:output_type -> inarow.v1.AnswerDrawResponse
-	28, // 59: inarow.v1.MatchService.Rematch:output_type -> inarow.v1.RematchResponse
-	30, // 60: inarow.v1.MatchService.GetRating:output_type -> inarow.v1.GetRatingResponse
-	49, // [49:61] is the sub-list for method output_type
-	37, // [37:49] is the sub-list for method input_type
-	37, // [37:37] is the sub-list for extension type_name
-	37, // [37:37] is the sub-list for extension extendee
-	0,  // [0:37] is the sub-list for field type_name
+	40, // 1: inarow.v1.Seat.ai_level:type_name -> inarow.v1.AiLevel
+	41, // 2: inarow.v1.Seat.time_left:type_name -> google.protobuf.Duration
+	0,  // 3: inarow.v1.Match.status:type_name -> inarow.v1.MatchStatus
+	42, // 4: inarow.v1.Match.state:type_name -> inarow.v1.GameState
+	3,  // 5: inarow.v1.Match.first:type_name -> inarow.v1.Seat
+	3,  // 6: inarow.v1.Match.second:type_name -> inarow.v1.Seat
+	43, // 7: inarow.v1.Match.your_side:type_name -> inarow.v1.Side
+	44, // 8: inarow.v1.Match.invite_deadline:type_name -> google.protobuf.Timestamp
+	41, // 9: inarow.v1.Match.move_time:type_name -> google.protobuf.Duration
+	44, // 10: inarow.v1.Match.turn_deadline:type_name -> google.protobuf.Timestamp
+	44, // 11: inarow.v1.Match.server_time:type_name -> google.protobuf.Timestamp
+	43, // 12: inarow.v1.Match.draw_offered_by:type_name -> inarow.v1.Side
+	45, // 13: inarow.v1.Match.outcome:type_name -> inarow.v1.Outcome
+	1,  // 14: inarow.v1.Match.end_reason:type_name -> inarow.v1.EndReason
+	44, // 15: inarow.v1.Match.create_time:type_name -> google.protobuf.Timestamp
+	41, // 16: inarow.v1.Match.total_time:type_name -> google.protobuf.Duration
+	41, // 17: inarow.v1.Match.increment:type_name -> google.protobuf.Duration
+	40, // 18: inarow.v1.AiOpponent.level:type_name -> inarow.v1.AiLevel
+	43, // 19: inarow.v1.AiOpponent.side:type_name -> inarow.v1.Side
+	41, // 20: inarow.v1.Invite.move_time:type_name -> google.protobuf.Duration
+	41, // 21: inarow.v1.Invite.total_time:type_name -> google.protobuf.Duration
+	41, // 22: inarow.v1.Invite.increment:type_name -> google.protobuf.Duration
+	46, // 23: inarow.v1.CreateMatchRequest.rules:type_name -> inarow.v1.Rules
+	5,  // 24: inarow.v1.CreateMatchRequest.ai:type_name -> inarow.v1.AiOpponent
+	6,  // 25: inarow.v1.CreateMatchRequest.invite:type_name -> inarow.v1.Invite
+	4,  // 26: inarow.v1.CreateMatchResponse.match:type_name -> inarow.v1.Match
+	4,  // 27: inarow.v1.JoinMatchResponse.match:type_name -> inarow.v1.Match
+	46, // 28: inarow.v1.FindMatchRequest.rules:type_name -> inarow.v1.Rules
+	40, // 29: inarow.v1.FindMatchRequest.ai_level:type_name -> inarow.v1.AiLevel
+	4,  // 30: inarow.v1.FindMatchResponse.match:type_name -> inarow.v1.Match
+	4,  // 31: inarow.v1.GetMatchResponse.match:type_name -> inarow.v1.Match
+	4,  // 32: inarow.v1.WatchMatchResponse.match:type_name -> inarow.v1.Match
+	44, // 33: inarow.v1.WatchMatchResponse.server_time:type_name -> google.protobuf.Timestamp
+	47, // 34: inarow.v1.SubmitMoveRequest.move:type_name -> inarow.v1.Cell
+	4,  // 35: inarow.v1.SubmitMoveResponse.match:type_name -> inarow.v1.Match
+	4,  // 36: inarow.v1.UndoMoveResponse.match:type_name -> inarow.v1.Match
+	4,  // 37: inarow.v1.ResignResponse.match:type_name -> inarow.v1.Match
+	4,  // 38: inarow.v1.OfferDrawResponse.match:type_name -> inarow.v1.Match
+	4,  // 39: inarow.v1.AnswerDrawResponse.match:type_name -> inarow.v1.Match
+	4,  // 40: inarow.v1.RematchResponse.match:type_name -> inarow.v1.Match
+	4,  // 41: inarow.v1.WithdrawResponse.match:type_name -> inarow.v1.Match
+	46, // 42: inarow.v1.GetRatingRequest.rules:type_name -> inarow.v1.Rules
+	4,  // 43: inarow.v1.ListMatchesResponse.matches:type_name -> inarow.v1.Match
+	46, // 44: inarow.v1.ListLeaderboardRequest.rules:type_name -> inarow.v1.Rules
+	35, // 45: inarow.v1.ListLeaderboardResponse.entries:type_name -> inarow.v1.LeaderboardEntry
+	35, // 46: inarow.v1.ListLeaderboardResponse.own_entry:type_name -> inarow.v1.LeaderboardEntry
+	7,  // 47: inarow.v1.MatchService.CreateMatch:input_type -> inarow.v1.CreateMatchRequest
+	9,  // 48: inarow.v1.MatchService.JoinMatch:input_type -> inarow.v1.JoinMatchRequest
+	11, // 49: inarow.v1.MatchService.FindMatch:input_type -> inarow.v1.FindMatchRequest
+	13, // 50: inarow.v1.MatchService.GetMatch:input_type -> inarow.v1.GetMatchRequest
+	15, // 51: inarow.v1.MatchService.WatchMatch:input_type -> inarow.v1.WatchMatchRequest
+	17, // 52: inarow.v1.MatchService.SubmitMove:input_type -> inarow.v1.SubmitMoveRequest
+	19, // 53: inarow.v1.MatchService.UndoMove:input_type -> inarow.v1.UndoMoveRequest
+	21, // 54: inarow.v1.MatchService.Resign:input_type -> inarow.v1.ResignRequest
+	23, // 55: inarow.v1.MatchService.OfferDraw:input_type -> inarow.v1.OfferDrawRequest
+	25, // 56: inarow.v1.MatchService.AnswerDraw:input_type -> inarow.v1.AnswerDrawRequest
+	27, // 57: inarow.v1.MatchService.Rematch:input_type -> inarow.v1.RematchRequest
+	29, // 58: inarow.v1.MatchService.Withdraw:input_type -> inarow.v1.WithdrawRequest
+	31, // 59: inarow.v1.MatchService.GetRating:input_type -> inarow.v1.GetRatingRequest
+	33, // 60: inarow.v1.MatchService.ListMatches:input_type -> inarow.v1.ListMatchesRequest
+	36, // 61: inarow.v1.MatchService.ListLeaderboard:input_type -> inarow.v1.ListLeaderboardRequest
+	38, // 62: inarow.v1.MatchService.DescribeSignIn:input_type -> inarow.v1.DescribeSignInRequest
+	8,  // 63: inarow.v1.MatchService.CreateMatch:output_type -> inarow.v1.CreateMatchResponse
+	10, // 64: inarow.v1.MatchService.JoinMatch:output_type -> inarow.v1.JoinMatchResponse
+	12, // 65: inarow.v1.MatchService.FindMatch:output_type -> inarow.v1.FindMatchResponse
+	14, // 66: inarow.v1.MatchService.GetMatch:output_type -> inarow.v1.GetMatchResponse
+	16, // 67: inarow.v1.MatchService.WatchMatch:output_type -> inarow.v1.WatchMatchResponse
+	18, // 68: inarow.v1.MatchService.SubmitMove:output_type -> inarow.v1.SubmitMoveResponse
+	20, // 69: inarow.v1.MatchService.UndoMove:output_type -> inarow.v1.UndoMoveResponse
+	22, // 70: inarow.v1.MatchService.Resign:output_type -> inarow.v1.ResignResponse
+	24, // 71: inarow.v1.MatchService.OfferDraw:output_type -> inarow.v1.OfferDrawResponse
+	26, // 72: inarow.v1.MatchService.AnswerDraw:output_type -> inarow.v1.AnswerDrawResponse
+	28, // 73: inarow.v1.MatchService.Rematch:output_type -> inarow.v1.RematchResponse
+	30, // 74: inarow.v1.MatchService.Withdraw:output_type -> inarow.v1.WithdrawResponse
+	32, // 75: inarow.v1.MatchService.GetRating:output_type -> inarow.v1.GetRatingResponse
+	34, // 76: inarow.v1.MatchService.ListMatches:output_type -> inarow.v1.ListMatchesResponse
+	37, // 77: inarow.v1.MatchService.ListLeaderboard:output_type -> inarow.v1.ListLeaderboardResponse
+	39, // 78: inarow.v1.MatchService.DescribeSignIn:output_type -> inarow.v1.DescribeSignInResponse
+	63, // [63:79] is the sub-list for method output_type
+	47, // [47:63] is the sub-list for method input_type
+	47, // [47:47] is the sub-list for extension type_name
+	47, // [47:47] is the sub-list for extension extendee
+	0,  // [0:47] is the sub-list for field type_name
 }
 
 func init() { file_inarow_v1_match_proto_init() }
@@ -2524,9 +3344,13 @@ func file_inarow_v1_match_proto_init() {
 		(*CreateMatchRequest_Invite)(nil),
 	}
 	file_inarow_v1_match_proto_msgTypes[12].OneofWrappers = []any{}
-	file_inarow_v1_match_proto_msgTypes[26].OneofWrappers = []any{
+	file_inarow_v1_match_proto_msgTypes[28].OneofWrappers = []any{
 		(*GetRatingRequest_IdToken)(nil),
 		(*GetRatingRequest_PlayerId)(nil),
+	}
+	file_inarow_v1_match_proto_msgTypes[30].OneofWrappers = []any{
+		(*ListMatchesRequest_SeatToken)(nil),
+		(*ListMatchesRequest_IdToken)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -2534,7 +3358,7 @@ func file_inarow_v1_match_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_inarow_v1_match_proto_rawDesc), len(file_inarow_v1_match_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   28,
+			NumMessages:   37,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -21,18 +21,22 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	MatchService_CreateMatch_FullMethodName = "/inarow.v1.MatchService/CreateMatch"
-	MatchService_JoinMatch_FullMethodName   = "/inarow.v1.MatchService/JoinMatch"
-	MatchService_FindMatch_FullMethodName   = "/inarow.v1.MatchService/FindMatch"
-	MatchService_GetMatch_FullMethodName    = "/inarow.v1.MatchService/GetMatch"
-	MatchService_WatchMatch_FullMethodName  = "/inarow.v1.MatchService/WatchMatch"
-	MatchService_SubmitMove_FullMethodName  = "/inarow.v1.MatchService/SubmitMove"
-	MatchService_UndoMove_FullMethodName    = "/inarow.v1.MatchService/UndoMove"
-	MatchService_Resign_FullMethodName      = "/inarow.v1.MatchService/Resign"
-	MatchService_OfferDraw_FullMethodName   = "/inarow.v1.MatchService/OfferDraw"
-	MatchService_AnswerDraw_FullMethodName  = "/inarow.v1.MatchService/AnswerDraw"
-	MatchService_Rematch_FullMethodName     = "/inarow.v1.MatchService/Rematch"
-	MatchService_GetRating_FullMethodName   = "/inarow.v1.MatchService/GetRating"
+	MatchService_CreateMatch_FullMethodName     = "/inarow.v1.MatchService/CreateMatch"
+	MatchService_JoinMatch_FullMethodName       = "/inarow.v1.MatchService/JoinMatch"
+	MatchService_FindMatch_FullMethodName       = "/inarow.v1.MatchService/FindMatch"
+	MatchService_GetMatch_FullMethodName        = "/inarow.v1.MatchService/GetMatch"
+	MatchService_WatchMatch_FullMethodName      = "/inarow.v1.MatchService/WatchMatch"
+	MatchService_SubmitMove_FullMethodName      = "/inarow.v1.MatchService/SubmitMove"
+	MatchService_UndoMove_FullMethodName        = "/inarow.v1.MatchService/UndoMove"
+	MatchService_Resign_FullMethodName          = "/inarow.v1.MatchService/Resign"
+	MatchService_OfferDraw_FullMethodName       = "/inarow.v1.MatchService/OfferDraw"
+	MatchService_AnswerDraw_FullMethodName      = "/inarow.v1.MatchService/AnswerDraw"
+	MatchService_Rematch_FullMethodName         = "/inarow.v1.MatchService/Rematch"
+	MatchService_Withdraw_FullMethodName        = "/inarow.v1.MatchService/Withdraw"
+	MatchService_GetRating_FullMethodName       = "/inarow.v1.MatchService/GetRating"
+	MatchService_ListMatches_FullMethodName     = "/inarow.v1.MatchService/ListMatches"
+	MatchService_ListLeaderboard_FullMethodName = "/inarow.v1.MatchService/ListLeaderboard"
+	MatchService_DescribeSignIn_FullMethodName  = "/inarow.v1.MatchService/DescribeSignIn"
 )
 
 // MatchServiceClient is the client API for MatchService service.
@@ -87,8 +91,8 @@ type MatchServiceClient interface {
 	// ABORTED (STALE_POSITION); FAILED_PRECONDITION (UNDO_NEEDS_AI, NOTHING_TO_UNDO, UNDO_LIMIT, or
 	// MATCH_OVER once it is resigned, abandoned or has a rematch).
 	UndoMove(ctx context.Context, in *UndoMoveRequest, opts ...grpc.CallOption) (*UndoMoveResponse, error)
-	// Gives up, on either side's turn. Before a friend has joined, it withdraws the invite.
-	// FAILED_PRECONDITION (MATCH_OVER).
+	// Gives up, on either side's turn. Before a friend has joined it withdraws the invite, which
+	// Withdraw does with no risk. FAILED_PRECONDITION (MATCH_OVER).
 	Resign(ctx context.Context, in *ResignRequest, opts ...grpc.CallOption) (*ResignResponse, error)
 	// Offers a draw, which stands until the other player answers or moves. If that player's own offer
 	// stands, the two agree. FAILED_PRECONDITION (MATCH_NOT_STARTED, MATCH_OVER, DRAW_OFFER_STANDING,
@@ -101,8 +105,19 @@ type MatchServiceClient interface {
 	// stands for a minute. The AI accepts at once. When both want it, next_match_id is set.
 	// FAILED_PRECONDITION (MATCH_NOT_FINISHED); RESOURCE_EXHAUSTED (TOO_MANY_MATCHES).
 	Rematch(ctx context.Context, in *RematchRequest, opts ...grpc.CallOption) (*RematchResponse, error)
+	// Takes back the caller's unused invite, or request for a rematch. It never costs a game:
+	// FAILED_PRECONDITION if the other player was quicker (MATCH_STARTED), or neither stands
+	// (NOTHING_TO_WITHDRAW).
+	Withdraw(ctx context.Context, in *WithdrawRequest, opts ...grpc.CallOption) (*WithdrawResponse, error)
 	// Reads a player's Elo rating under one set of rules. One who has played no rated match has 1200.
 	GetRating(ctx context.Context, in *GetRatingRequest, opts ...grpc.CallOption) (*GetRatingResponse, error)
+	// Lists the matches of a seat token or a signed-in player, newest first, as far as the retention
+	// keeps them.
+	ListMatches(ctx context.Context, in *ListMatchesRequest, opts ...grpc.CallOption) (*ListMatchesResponse, error)
+	// Lists everyone who has finished a rated match under one set of rules, best first.
+	ListLeaderboard(ctx context.Context, in *ListLeaderboardRequest, opts ...grpc.CallOption) (*ListLeaderboardResponse, error)
+	// Tells a page where people sign in. With no issuer, every field is empty.
+	DescribeSignIn(ctx context.Context, in *DescribeSignInRequest, opts ...grpc.CallOption) (*DescribeSignInResponse, error)
 }
 
 type matchServiceClient struct {
@@ -232,10 +247,50 @@ func (c *matchServiceClient) Rematch(ctx context.Context, in *RematchRequest, op
 	return out, nil
 }
 
+func (c *matchServiceClient) Withdraw(ctx context.Context, in *WithdrawRequest, opts ...grpc.CallOption) (*WithdrawResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(WithdrawResponse)
+	err := c.cc.Invoke(ctx, MatchService_Withdraw_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *matchServiceClient) GetRating(ctx context.Context, in *GetRatingRequest, opts ...grpc.CallOption) (*GetRatingResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(GetRatingResponse)
 	err := c.cc.Invoke(ctx, MatchService_GetRating_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *matchServiceClient) ListMatches(ctx context.Context, in *ListMatchesRequest, opts ...grpc.CallOption) (*ListMatchesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListMatchesResponse)
+	err := c.cc.Invoke(ctx, MatchService_ListMatches_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *matchServiceClient) ListLeaderboard(ctx context.Context, in *ListLeaderboardRequest, opts ...grpc.CallOption) (*ListLeaderboardResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListLeaderboardResponse)
+	err := c.cc.Invoke(ctx, MatchService_ListLeaderboard_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *matchServiceClient) DescribeSignIn(ctx context.Context, in *DescribeSignInRequest, opts ...grpc.CallOption) (*DescribeSignInResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DescribeSignInResponse)
+	err := c.cc.Invoke(ctx, MatchService_DescribeSignIn_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -294,8 +349,8 @@ type MatchServiceServer interface {
 	// ABORTED (STALE_POSITION); FAILED_PRECONDITION (UNDO_NEEDS_AI, NOTHING_TO_UNDO, UNDO_LIMIT, or
 	// MATCH_OVER once it is resigned, abandoned or has a rematch).
 	UndoMove(context.Context, *UndoMoveRequest) (*UndoMoveResponse, error)
-	// Gives up, on either side's turn. Before a friend has joined, it withdraws the invite.
-	// FAILED_PRECONDITION (MATCH_OVER).
+	// Gives up, on either side's turn. Before a friend has joined it withdraws the invite, which
+	// Withdraw does with no risk. FAILED_PRECONDITION (MATCH_OVER).
 	Resign(context.Context, *ResignRequest) (*ResignResponse, error)
 	// Offers a draw, which stands until the other player answers or moves. If that player's own offer
 	// stands, the two agree. FAILED_PRECONDITION (MATCH_NOT_STARTED, MATCH_OVER, DRAW_OFFER_STANDING,
@@ -308,8 +363,19 @@ type MatchServiceServer interface {
 	// stands for a minute. The AI accepts at once. When both want it, next_match_id is set.
 	// FAILED_PRECONDITION (MATCH_NOT_FINISHED); RESOURCE_EXHAUSTED (TOO_MANY_MATCHES).
 	Rematch(context.Context, *RematchRequest) (*RematchResponse, error)
+	// Takes back the caller's unused invite, or request for a rematch. It never costs a game:
+	// FAILED_PRECONDITION if the other player was quicker (MATCH_STARTED), or neither stands
+	// (NOTHING_TO_WITHDRAW).
+	Withdraw(context.Context, *WithdrawRequest) (*WithdrawResponse, error)
 	// Reads a player's Elo rating under one set of rules. One who has played no rated match has 1200.
 	GetRating(context.Context, *GetRatingRequest) (*GetRatingResponse, error)
+	// Lists the matches of a seat token or a signed-in player, newest first, as far as the retention
+	// keeps them.
+	ListMatches(context.Context, *ListMatchesRequest) (*ListMatchesResponse, error)
+	// Lists everyone who has finished a rated match under one set of rules, best first.
+	ListLeaderboard(context.Context, *ListLeaderboardRequest) (*ListLeaderboardResponse, error)
+	// Tells a page where people sign in. With no issuer, every field is empty.
+	DescribeSignIn(context.Context, *DescribeSignInRequest) (*DescribeSignInResponse, error)
 	mustEmbedUnimplementedMatchServiceServer()
 }
 
@@ -353,8 +419,20 @@ func (UnimplementedMatchServiceServer) AnswerDraw(context.Context, *AnswerDrawRe
 func (UnimplementedMatchServiceServer) Rematch(context.Context, *RematchRequest) (*RematchResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Rematch not implemented")
 }
+func (UnimplementedMatchServiceServer) Withdraw(context.Context, *WithdrawRequest) (*WithdrawResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Withdraw not implemented")
+}
 func (UnimplementedMatchServiceServer) GetRating(context.Context, *GetRatingRequest) (*GetRatingResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetRating not implemented")
+}
+func (UnimplementedMatchServiceServer) ListMatches(context.Context, *ListMatchesRequest) (*ListMatchesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListMatches not implemented")
+}
+func (UnimplementedMatchServiceServer) ListLeaderboard(context.Context, *ListLeaderboardRequest) (*ListLeaderboardResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListLeaderboard not implemented")
+}
+func (UnimplementedMatchServiceServer) DescribeSignIn(context.Context, *DescribeSignInRequest) (*DescribeSignInResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DescribeSignIn not implemented")
 }
 func (UnimplementedMatchServiceServer) mustEmbedUnimplementedMatchServiceServer() {}
 func (UnimplementedMatchServiceServer) testEmbeddedByValue()                      {}
@@ -568,6 +646,24 @@ func _MatchService_Rematch_Handler(srv interface{}, ctx context.Context, dec fun
 	return interceptor(ctx, in, info, handler)
 }
 
+func _MatchService_Withdraw_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(WithdrawRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MatchServiceServer).Withdraw(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MatchService_Withdraw_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MatchServiceServer).Withdraw(ctx, req.(*WithdrawRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _MatchService_GetRating_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetRatingRequest)
 	if err := dec(in); err != nil {
@@ -582,6 +678,60 @@ func _MatchService_GetRating_Handler(srv interface{}, ctx context.Context, dec f
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(MatchServiceServer).GetRating(ctx, req.(*GetRatingRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _MatchService_ListMatches_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListMatchesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MatchServiceServer).ListMatches(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MatchService_ListMatches_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MatchServiceServer).ListMatches(ctx, req.(*ListMatchesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _MatchService_ListLeaderboard_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListLeaderboardRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MatchServiceServer).ListLeaderboard(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MatchService_ListLeaderboard_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MatchServiceServer).ListLeaderboard(ctx, req.(*ListLeaderboardRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _MatchService_DescribeSignIn_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DescribeSignInRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MatchServiceServer).DescribeSignIn(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MatchService_DescribeSignIn_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MatchServiceServer).DescribeSignIn(ctx, req.(*DescribeSignInRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -634,8 +784,24 @@ var MatchService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _MatchService_Rematch_Handler,
 		},
 		{
+			MethodName: "Withdraw",
+			Handler:    _MatchService_Withdraw_Handler,
+		},
+		{
 			MethodName: "GetRating",
 			Handler:    _MatchService_GetRating_Handler,
+		},
+		{
+			MethodName: "ListMatches",
+			Handler:    _MatchService_ListMatches_Handler,
+		},
+		{
+			MethodName: "ListLeaderboard",
+			Handler:    _MatchService_ListLeaderboard_Handler,
+		},
+		{
+			MethodName: "DescribeSignIn",
+			Handler:    _MatchService_DescribeSignIn_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

@@ -1,6 +1,7 @@
 // Wires the page together. Anything that changes calls `changed`, and everything is then drawn from
 // the table as it stands.
 
+import { Account } from "./account/account.js";
 import { Server } from "./api/server.js";
 import { Board } from "./board/board.js";
 import { button, byId } from "./dom.js";
@@ -11,7 +12,9 @@ import { PuzzleGame } from "./game/puzzle.js";
 import { listenForShortcuts } from "./input/shortcuts.js";
 import { guardDoubleTaps } from "./input/taps.js";
 import { copyButton } from "./panels/clipboard.js";
+import { Games } from "./panels/games.js";
 import { Hints } from "./panels/hints.js";
+import { Leaderboard } from "./panels/leaderboard.js";
 import { Lobby } from "./panels/lobby.js";
 import { MatchPanel } from "./panels/match.js";
 import { Moves } from "./panels/moves.js";
@@ -23,6 +26,8 @@ import { Settings } from "./panels/settings.js";
 import { Table } from "./table.js";
 
 let drawingDue = false;
+/** @type {unknown} Told once the first game is on the table. */
+let signInFailure = null;
 
 function changed() {
   if (drawingDue) return;
@@ -34,7 +39,6 @@ function changed() {
 }
 
 const server = new Server(changed);
-const notices = new Notices(server);
 
 /** @type {import("./api/tasks.js").Observer} */
 const observer = {
@@ -42,9 +46,15 @@ const observer = {
   failed: (error, retry) => notices.report("The request failed.", error, retry),
 };
 
-const table = new Table(server, observer, {
+const account = new Account(server, observer);
+const notices = new Notices(server, account);
+
+const table = new Table(server, observer, account, {
   opened(game) {
     notices.clear();
+    if (signInFailure) notices.report("You are not signed in.", signInFailure);
+    signInFailure = null;
+    if (game.description.matchesEnabled) account.lookForProvider();
     if (game instanceof LocalGame) settings.show(game.setup, game.description);
     else lobby.cancel();
   },
@@ -71,12 +81,9 @@ const settings = new Settings(
 );
 
 const newGame = () => table.openLocal({ ...settings.setup, puzzle: undefined, winIn: undefined });
-const lobby = new Lobby(
-  server,
-  observer,
-  () => settings.setup,
-  (opening) => table.openMatch(opening),
-);
+const lobby = new Lobby(server, observer, account, (opening) => table.openMatch(opening));
+const leaderboard = new Leaderboard(server, observer, account);
+const games = new Games(server, observer, account);
 const board = new Board(play, changed);
 const scoreboard = new Scoreboard();
 const matchPanel = new MatchPanel(newGame, (id) => table.openMatchById(id));
@@ -130,7 +137,9 @@ function draw() {
   const advice = better ?? (study.lookingBack ? undefined : puzzle?.hint);
   board.render({ description, state, canMove, pending, analysis, advice });
   scoreboard.render(game, study);
-  lobby.render(description.matchesEnabled);
+  lobby.render(game instanceof LocalGame ? game : null);
+  leaderboard.render(description.rules, hosted?.match.first.ratingChange);
+  games.render(description.matchesEnabled, hosted?.match);
   matchPanel.render(hosted);
   puzzles.render(puzzle, changing);
   hints.render(description.rules, study);
@@ -163,4 +172,9 @@ addEventListener("popstate", () => {
   lobby.cancel();
   table.followAddress();
 });
+try {
+  account.finishSignIn();
+} catch (error) {
+  signInFailure = error;
+}
 table.followAddress();

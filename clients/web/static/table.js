@@ -1,15 +1,18 @@
 // Which game is on the table, and keeping the address in step with it.
 
 import { Lane } from "./api/tasks.js";
-import { HostedGame, enter } from "./game/hosted.js";
+import { enter } from "./game/entering.js";
+import { HostedGame } from "./game/hosted.js";
 import { DEFAULT_SETUP, readLink } from "./game/link.js";
 import { LocalGame } from "./game/local.js";
 import { PuzzleGame } from "./game/puzzle.js";
 import { Study } from "./game/study.js";
 
+/** @import {Account} from "./account/account.js" */
 /** @import {Server} from "./api/server.js" */
 /** @import {Observer} from "./api/tasks.js" */
-/** @import {Game, Opening} from "./game/hosted.js" */
+/** @import {Opening} from "./game/entering.js" */
+/** @import {Game} from "./game/hosted.js" */
 /** @import {Setup} from "./game/link.js" */
 
 /**
@@ -27,19 +30,28 @@ export class Table {
   #written = "";
   #server;
   #observer;
+  #account;
   #listener;
   #opening;
 
   /**
    * @param {Server} server
    * @param {Observer} observer
+   * @param {Account} account
    * @param {Listener} listener
    */
-  constructor(server, observer, listener) {
+  constructor(server, observer, account, listener) {
+    this.#account = account;
     this.#server = server;
     this.#observer = observer;
     this.#listener = listener;
     this.#opening = new Lane(observer);
+    // Closing cannot be told from reloading. An invite may have been sent, so it stays, with a warning.
+    const inviting = () => this.game instanceof HostedGame && !!this.game.match.inviteCode;
+    addEventListener("beforeunload", (event) => inviting() && event.preventDefault());
+    addEventListener("pagehide", () => {
+      if (this.game instanceof HostedGame && !inviting()) this.game.walkAway();
+    });
   }
 
   /** Another game is on its way, so this one takes no more moves. */
@@ -123,7 +135,7 @@ export class Table {
     const opening =
       "match" in link
         ? enter.byId(this.#server, link.match, signal)
-        : enter.byInvite(this.#server, link.invite, signal);
+        : enter.byInvite(this.#server, link.invite, this.#account.identity, signal);
     return this.#hosted(await opening, signal);
   }
 
@@ -136,6 +148,7 @@ export class Table {
 
   /** @param {Game} game */
   #seat(game) {
+    if (this.game instanceof HostedGame && this.game.link !== game.link) this.game.walkAway();
     this.game?.close();
     this.study?.close();
     this.game = game;

@@ -236,6 +236,17 @@ class MatchService:
             response.own_entry.CopyFrom(api.LeaderboardEntry(**own._asdict()))
         return response
 
+    async def describe_sign_in(
+        self, request: api.DescribeSignInRequest, call: Call
+    ) -> api.DescribeSignInResponse:
+        if (issuer := self._issuer) is None:
+            return api.DescribeSignInResponse()
+        return api.DescribeSignInResponse(
+            issuer=issuer.url,
+            client_id=issuer.audience,
+            authorization_endpoint=await issuer.authorization_endpoint(),
+        )
+
     async def _change(
         self, request: _SeatedRequest, meaning: str, step: _SeatedStep, response: type[_Response]
     ) -> _Response:

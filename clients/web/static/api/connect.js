@@ -6,7 +6,7 @@ import { RpcError, errorFromJson, errorFromResponse } from "./errors.js";
 const ENVELOPE_BYTES = 5;
 const END_OF_STREAM = 2;
 
-/** @typedef {{signal: AbortSignal, token: string | null}} Attempt */
+/** @typedef {{signal: AbortSignal, token: string | null, keepalive?: boolean}} Attempt */
 
 /**
  * Relative to the page, so that a proxy may serve both under a prefix.
@@ -22,12 +22,16 @@ export function urlOf(method) {
  * @param {BodyInit} body
  * @param {Attempt} attempt
  */
-async function post(method, contentType, body, { signal, token }) {
+async function post(method, contentType, body, { signal, token, keepalive }) {
   const headers = new Headers({ "content-type": contentType, "connect-protocol-version": "1" });
   if (token) headers.set("authorization", `Bearer ${token}`);
-  const response = await fetch(urlOf(method), { method: "POST", headers, body, signal }).catch(
-    lost,
-  );
+  const response = await fetch(urlOf(method), {
+    method: "POST",
+    headers,
+    body,
+    signal,
+    keepalive,
+  }).catch(lost);
   if (!response.ok) throw await errorFromResponse(response);
   return response;
 }

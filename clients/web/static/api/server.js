@@ -11,6 +11,7 @@ const LONGEST_RETRY_MS = 3000;
 // Silence for longer than this means a dead connection. A match's heartbeats come every 15 s.
 const UNARY_PATIENCE_MS = 15_000;
 const STREAM_PATIENCE_MS = 40_000;
+const LAST_WORD_MS = 60_000;
 
 /** @typedef {"locked" | "away" | "busy"} Trouble */
 
@@ -67,6 +68,18 @@ export class Server {
       signal.throwIfAborted();
       return { method, request, response, milliseconds: performance.now() - started };
     });
+  }
+
+  /**
+   * A last word that nobody waits for, and that outlives the page. Gives null if it fails.
+   * @template {Method} M
+   * @param {M} method
+   * @param {RequestOf<M>} request
+   */
+  sendOff(method, request) {
+    return this.#persist(AbortSignal.timeout(LAST_WORD_MS), UNARY_PATIENCE_MS, (attempt) =>
+      unary(method, request, { ...attempt, keepalive: true }),
+    ).catch(() => null);
   }
 
   /**

@@ -110,10 +110,20 @@ export function comment(game, study) {
   const { headline, detail } = study.lookingBack
     ? {
         headline: ply ? `Move ${ply} of ${game.state.ply}` : "Before the first move",
-        detail: "An earlier position.",
+        detail: timeSentence(game, ply) || "An earlier position.",
       }
     : standing(game);
   return { headline, detail: review ? reviewSentence(game.description.rules, review) : detail };
+}
+
+/**
+ * @param {Game} game
+ * @param {number} ply
+ */
+function timeSentence(game, ply) {
+  const times = game instanceof HostedGame ? game.match.moveMilliseconds : [];
+  const milliseconds = times[ply - 1 - (game.state.ply - times.length)];
+  return milliseconds === undefined ? "" : `It took ${(milliseconds / 1000).toFixed(1)} s.`;
 }
 
 /**

@@ -2,49 +2,18 @@
 
 import { RpcError } from "../api/errors.js";
 import { Lane } from "../api/tasks.js";
-import { linkToInvite, linkToMatch } from "./link.js";
-import { newsBetween, seatOf } from "./news.js";
-import { landingCell } from "./positions.js";
+import { inviteKey } from "./entering.js";
+import { linkToMatch } from "./link.js";
+import { isOpen, seatOf } from "./matches.js";
+import { newsBetween } from "./news.js";
+import { SIDES, landingCell } from "./positions.js";
 import { explain } from "./refusals.js";
-import { keepSeat, randomToken, seatFor } from "./seats.js";
+import { keepSeat, noteOpen, randomToken } from "./seats.js";
 import { watchMatch } from "./watching.js";
 
 /** @import {Server} from "../api/server.js" */
 /** @import {Observer} from "../api/tasks.js" */
-/** @typedef {Exchange & {request: {seatToken: string}, response: MatchAnswer}} Opening */
-
-const newSeat = () => ({ seatToken: randomToken(), requestId: randomToken() });
-
-/**
- * The server reads a code whatever its case and spacing.
- * @param {string} code
- */
-const inviteKey = (code) => linkToInvite(code.toUpperCase().replace(/[\s-]/g, ""));
-
-/** The ways into a match. Each gives the exchange that `HostedGame.open` takes. */
-export const enter = {
-  /** @type {(server: Server, rules: Partial<Rules>, signal: AbortSignal) => Promise<Opening>} */
-  byInviting: (server, rules, signal) =>
-    server.call("MatchService/CreateMatch", { ...newSeat(), rules }, signal),
-
-  /** @type {(server: Server, rules: Partial<Rules>, standIn: StandIn, signal: AbortSignal) => Promise<Opening>} */
-  byPairing: (server, rules, standIn, signal) =>
-    server.call("MatchService/FindMatch", { ...newSeat(), rules, ...standIn }, signal),
-
-  /** @type {(server: Server, inviteCode: string, signal: AbortSignal) => Promise<Opening>} */
-  byInvite(server, inviteCode, signal) {
-    // Kept before the call, or a reload before its answer would lose the seat.
-    const seatToken = seatFor(inviteKey(inviteCode)) ?? randomToken();
-    keepSeat(inviteKey(inviteCode), seatToken);
-    return server.call("MatchService/JoinMatch", { ...newSeat(), seatToken, inviteCode }, signal);
-  },
-
-  /** @type {(server: Server, matchId: string, signal: AbortSignal) => Promise<Opening>} */
-  byId(server, matchId, signal) {
-    const seatToken = seatFor(linkToMatch(matchId)) ?? "";
-    return server.call("MatchService/GetMatch", { matchId, seatToken }, signal);
-  },
-};
+/** @import {Opening} from "./entering.js" */
 
 export class HostedGame {
   /** @type {Exchange[]} This page's own, by the ply that each led to. */
@@ -55,6 +24,8 @@ export class HostedGame {
   news = "";
   /** @type {{cell: Cell | undefined, ply: number} | null} */
   #sentMove = null;
+  /** The request may have arrived although its answer has not. */
+  #askingRematch = false;
   /** The server's clock less ours. */
   #clockOffset;
   #server;
@@ -119,7 +90,7 @@ export class HostedGame {
   }
 
   get over() {
-    return !this.playing && this.match.status !== "MATCH_STATUS_WAITING";
+    return !isOpen(this.match);
   }
 
   get yourTurn() {
@@ -145,7 +116,8 @@ export class HostedGame {
   }
 
   get canUndo() {
-    const moved = this.state.ply > (this.yourSide === "SIDE_FIRST" ? 0 : 1);
+    const { startPly } = this.match;
+    const moved = this.state.ply > startPly + (this.yourSide === SIDES[startPly % 2] ? 0 : 1);
     const open = this.playing || this.state.outcome !== "OUTCOME_ONGOING";
     return this.againstComputer && !!this.yourSide && moved && open && !this.busy;
   }
@@ -154,12 +126,23 @@ export class HostedGame {
     return linkToMatch(this.match.id);
   }
 
-  /** For the side to move, or null when no clock runs. */
-  get secondsLeft() {
+  /** An invite or a request for a rematch stands, so a timed game may begin at any moment. */
+  get offering() {
+    const { inviteCode, nextMatchId } = this.match;
+    const asked = this.#askingRematch || (!!this.yourSide && this.seat(this.yourSide).wantsRematch);
+    return !!inviteCode || (asked && !nextMatchId);
+  }
+
+  /**
+   * Null where the side has no clock to show.
+   * @param {Side} side
+   */
+  secondsLeft(side) {
     const { turnDeadline, moveTime } = this.match;
-    if (!turnDeadline || !moveTime || !this.playing) return null;
+    const { timeLeft } = this.seat(side);
+    if (!turnDeadline || this.state.toMove !== side) return timeLeft ? parseFloat(timeLeft) : null;
     const left = (Date.parse(turnDeadline) - Date.now() - this.#clockOffset) / 1000;
-    return Math.min(Math.max(0, left), parseFloat(moveTime));
+    return Math.min(Math.max(0, left), parseFloat(timeLeft ?? moveTime ?? ""));
   }
 
   /** @param {Side} side */
@@ -206,8 +189,25 @@ export class HostedGame {
     this.#change("MatchService/AnswerDraw", { ...this.#newChange(), accept });
   }
 
-  rematch() {
-    this.#change("MatchService/Rematch", this.#newChange());
+  async rematch() {
+    this.#askingRematch = true;
+    await this.#change("MatchService/Rematch", this.#newChange());
+    this.#askingRematch = false;
+  }
+
+  async withdraw() {
+    await this.#change("MatchService/Withdraw", this.#newChange());
+    // Its request has not lapsed, whatever the two versions suggest.
+    this.news = "";
+    this.#observer.changed();
+  }
+
+  /** The player has gone, so nobody should be led into a game against an empty seat. */
+  async walkAway() {
+    if (!this.offering) return;
+    const answer = await this.#server.sendOff("MatchService/Withdraw", this.#newChange());
+    if (answer) noteOpen(answer.match.id, false);
+    this.#observer.changed();
   }
 
   #newChange() {
@@ -219,14 +219,14 @@ export class HostedGame {
   }
 
   /**
-   * @template {Exclude<Method & `MatchService/${string}`, "MatchService/WatchMatch">} M
+   * @template {ChangeMethod} M
    * @param {M} method
    * @param {RequestOf<M>} request
    */
   #change(method, request) {
     this.refusal = this.news = "";
     this.#sentMove = null;
-    this.#acting.run(async (signal) => {
+    return this.#acting.run(async (signal) => {
       try {
         const exchange = await this.#server.call(method, request, signal);
         const { match } = exchange.response;
@@ -251,6 +251,7 @@ export class HostedGame {
       this.refusal = "";
       this.exchanges.length = match.state.ply + 1;
     }
+    if (this.yourSide) noteOpen(match.id, isOpen(this.match));
     if (match.nextMatchId && this.#seatToken)
       keepSeat(linkToMatch(match.nextMatchId), this.#seatToken);
   }

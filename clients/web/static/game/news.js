@@ -1,9 +1,7 @@
 // What became of a player's offer, when the next version of a match only lacks it.
 
+import { seatOf } from "./matches.js";
 import { otherSide } from "./positions.js";
-
-/** @type {(match: Match, side: Side) => Seat} */
-export const seatOf = (match, side) => (side === "SIDE_FIRST" ? match.first : match.second);
 
 /**
  * @param {Match} before

@@ -2,8 +2,10 @@
 // other; the browser's let a closed tab come back.
 
 import { browserStore, tabStore } from "../storage.js";
+import { linkToMatch } from "./link.js";
 
-const SEATS_KEPT = 50;
+const SEATS_KEPT = 100;
+const OPEN_MATCHES_KEPT = 5;
 
 /** 128 random bits. `crypto.randomUUID` is missing from pages served over plain HTTP. */
 export function randomToken() {
@@ -30,7 +32,10 @@ export function seatFor(link) {
  */
 export function keepSeat(link, token) {
   for (const store of [tabStore, browserStore]) {
-    const seats = [[link, token], ...seatsIn(store).filter(([key]) => key && key !== link)];
+    const kept = seatsIn(store);
+    // Looking at an old match must not bring it to the top of a guest's history.
+    if (kept.some(([key, held]) => key === link && held === token)) continue;
+    const seats = [[link, token], ...kept.filter(([key]) => key && key !== link)];
     store.set(
       "seats",
       seats
@@ -39,4 +44,28 @@ export function keepSeat(link, token) {
         .join("\n"),
     );
   }
+}
+
+/** The ids of the matches in which this browser has a seat, newest first. */
+export function seatedMatches() {
+  const prefix = linkToMatch("");
+  return seatsIn(browserStore).flatMap(([key]) =>
+    key.startsWith(prefix) ? key.slice(prefix.length) : [],
+  );
+}
+
+/** Those of them that were open when last seen. */
+export function openMatches() {
+  return (browserStore.get("open") ?? "").split(" ").filter(Boolean);
+}
+
+/**
+ * @param {string} id
+ * @param {boolean} open
+ */
+export function noteOpen(id, open) {
+  const ids = openMatches();
+  if (ids.includes(id) === open) return;
+  const now = open ? [id, ...ids] : ids.filter((other) => other !== id);
+  browserStore.set("open", now.slice(0, OPEN_MATCHES_KEPT).join(" "));
 }

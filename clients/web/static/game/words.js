@@ -26,6 +26,15 @@ export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1
 export const counted = (count, noun) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+/** @param {number} number */
+export const signed = (number) => `${number > 0 ? "+" : number < 0 ? "−" : ""}${Math.abs(number)}`;
+
+/** @param {number} seconds */
+export function clockText(seconds) {
+  const whole = Math.ceil(seconds);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
 /** @type {(rules: Rules, stone: number) => string} */
 export const stoneName = (rules, stone) => STONE_NAMES[rules.game][stone - 1];
 
@@ -76,8 +85,7 @@ export function goalSentence(rules) {
 export function valueWords({ proof, pliesToEnd, distanceExact, estimate }) {
   if (proof === "PROOF_DRAW") return { kind: "draw", short: "=", full: "draw" };
   if (proof === "PROOF_NONE") {
-    const points = Math.round(100 * estimate);
-    const short = `${points > 0 ? "+" : points < 0 ? "−" : ""}${Math.abs(points)}`;
+    const short = signed(Math.round(100 * estimate));
     return { kind: "estimate", short, full: `estimate ${short}` };
   }
   const kind = proof === "PROOF_WIN" ? "win" : "loss";

@@ -1,55 +1,70 @@
-// The ways into a hosted match: an invite, or the queue.
+// The ways into a hosted match, an invite or the queue, and who enters it on what terms.
 
 import { holdConnection } from "../api/connections.js";
 import { Lane } from "../api/tasks.js";
 import { button, byId, setText } from "../dom.js";
-import { enter } from "../game/hosted.js";
+import { enter } from "../game/entering.js";
 
+/** @import {Account} from "../account/account.js" */
 /** @import {Server} from "../api/server.js" */
 /** @import {Observer} from "../api/tasks.js" */
-/** @import {Opening} from "../game/hosted.js" */
-/** @import {Setup} from "../game/link.js" */
+/** @import {Opening} from "../game/entering.js" */
+/** @import {LocalGame} from "../game/local.js" */
+
+/** @type {Record<string, Invite>} By the value of the clock's option. */
+const CLOCKS = {
+  move: {},
+  blitz: { totalTime: "180s", increment: "2s" },
+  rapid: { totalTime: "600s", increment: "5s" },
+  none: { untimed: true },
+};
 
 /** @param {string} opponent A match's computer plays at a level, and not at a depth. */
 const standInLevel = (opponent) => (["none", "depth"].includes(opponent) ? "normal" : opponent);
 
 export class Lobby {
-  #lane;
+  /** @type {LocalGame | null} The game on the table, whose rules a match takes. */
+  #game = null;
   #searching = false;
+  #name = byId("name", HTMLInputElement);
+  #rated = byId("rated", HTMLInputElement);
+  #clock = byId("clock", HTMLSelectElement);
+  #fromHere = byId("from-here", HTMLInputElement);
+  #allowAi = byId("allow-ai", HTMLInputElement);
+  #server;
+  #account;
+  #lane;
   #buttons;
-  #setup;
 
   /**
    * @param {Server} server
    * @param {Observer} observer
-   * @param {() => Setup} setup
+   * @param {Account} account
    * @param {(opening: Opening) => void} entered
    */
-  constructor(server, observer, setup, entered) {
+  constructor(server, observer, account, entered) {
+    this.#server = server;
+    this.#account = account;
     this.#lane = new Lane(observer);
-    this.#setup = setup;
-    const invite = async (/** @type {AbortSignal} */ signal) => {
-      this.#searching = false;
-      entered(await enter.byInviting(server, setup().rules, signal));
-    };
-    const search = async (/** @type {AbortSignal} */ signal) => {
-      this.#searching = true;
-      const { rules, opponent } = setup();
-      const standIn = byId("allow-ai", HTMLInputElement).checked
-        ? { allowAi: true, aiLevel: `AI_LEVEL_${standInLevel(opponent).toUpperCase()}` }
-        : {};
-      const found = await holdConnection(signal, (held) =>
-        enter.byPairing(server, rules, standIn, held),
+    /** @param {boolean} searching */
+    const start = (searching) => {
+      this.#searching = searching;
+      this.#lane.run(async (signal) =>
+        entered(await (searching ? this.#search(signal) : this.#invite(signal))),
       );
-      if (!found)
-        throw new Error("Too many other tabs have a match open, so this one stopped looking.");
-      entered(found);
     };
+    this.#name.addEventListener("input", () => (account.name = this.#name.value));
+    this.#rated.addEventListener("change", observer.changed);
     this.#buttons = {
-      invite: button("invite-friend", () => this.#lane.run(invite)),
+      invite: button("invite-friend", () => start(false)),
       find: button("find-opponent", () => {
-        if (!this.#lane.busy) return void this.#lane.run(search);
+        if (!this.#lane.busy) return start(true);
         this.cancel();
+        observer.changed();
+      }),
+      account: button("account", () => {
+        if (account.idToken) account.signOut();
+        else account.signIn();
         observer.changed();
       }),
     };
@@ -60,17 +75,61 @@ export class Lobby {
     this.#lane.cancel();
   }
 
-  /** @param {boolean} matchesEnabled */
-  render(matchesEnabled) {
+  /** @param {LocalGame | null} game */
+  render(game) {
+    this.#game = game;
+    if (!game) return;
+    const { matchesEnabled } = game.description;
     const { busy } = this.#lane;
     const searching = busy && this.#searching;
+    const { offered, idToken, name } = this.#account;
     byId("lobby-on").hidden = !matchesEnabled;
     byId("lobby-off").hidden = matchesEnabled;
+    byId("account-row").hidden = byId("rated-row").hidden = !offered;
+    setText(byId("account"), idToken ? "Sign out" : "Sign in");
+    this.#buttons.account.update({ enabled: !busy });
+    if (document.activeElement !== this.#name) this.#name.value = name;
+
+    this.#rated.disabled = searching || !idToken;
+    const rated = (this.#rated.checked &&= !!idToken);
+    byId("no-clock", HTMLOptionElement).disabled = rated;
+    if (rated && this.#clock.value === "none") this.#clock.value = "move";
+    this.#fromHere.disabled = rated || game.over || !game.state.ply;
+    this.#fromHere.checked &&= !this.#fromHere.disabled;
+
     this.#buttons.invite.update({ enabled: !busy });
     this.#buttons.find.update({ enabled: !busy || searching });
-    byId("allow-ai", HTMLInputElement).disabled = searching;
-    if (!searching) setText(byId("stand-in-level"), standInLevel(this.#setup().opponent));
+    this.#allowAi.disabled = this.#name.disabled = searching;
+    if (!searching) setText(byId("stand-in-level"), standInLevel(game.setup.opponent));
     setText(byId("find-opponent"), searching ? "Stop looking" : "Random opponent");
     setText(byId("lobby-note"), searching ? "Looking for someone who wants these rules…" : "");
+  }
+
+  /** @param {AbortSignal} signal */
+  #invite(signal) {
+    const terms = {
+      rules: this.#game?.rules,
+      invite: { ...CLOCKS[this.#clock.value], rated: this.#rated.checked || undefined },
+      startMoves: this.#fromHere.checked ? this.#game?.state.position.moves : undefined,
+      ...this.#account.identity,
+    };
+    return enter.byInviting(this.#server, terms, signal);
+  }
+
+  /** @param {AbortSignal} signal */
+  async #search(signal) {
+    const aiLevel = `AI_LEVEL_${standInLevel(this.#game?.setup.opponent ?? "none").toUpperCase()}`;
+    const terms = {
+      rules: this.#game?.rules,
+      rated: this.#rated.checked || undefined,
+      ...(this.#allowAi.checked && { allowAi: true, aiLevel }),
+      ...this.#account.identity,
+    };
+    const found = await holdConnection(signal, (held) =>
+      enter.byPairing(this.#server, terms, held),
+    );
+    if (!found)
+      throw new Error("Too many other tabs have a match open, so this one stopped looking.");
+    return found;
   }
 }

@@ -3,8 +3,9 @@
 import { button, byId, changeDetector, setText } from "../dom.js";
 import { fullAddress, linkToInvite } from "../game/link.js";
 import { otherSide } from "../game/positions.js";
-import { levelName } from "../game/words.js";
+import { clockText, levelName, signed } from "../game/words.js";
 import { copyButton } from "./clipboard.js";
+import { rulesSummary } from "./settings.js";
 
 /** @import {HostedGame} from "../game/hosted.js" */
 
@@ -21,7 +22,7 @@ function situation(game) {
     const advice = local
       ? "This address works only on this computer, so try a private window."
       : "Send this link to a friend.";
-    return `${advice} The clock starts when the link is opened.`;
+    return `${advice} The game starts when the link is opened.`;
   }
   if (match.drawOfferedBy === yourSide) return "You offered a draw.";
   if (match.drawOfferedBy === otherSide(yourSide)) return "Your opponent offers a draw.";
@@ -31,9 +32,17 @@ function situation(game) {
   if (yours.wantsRematch) return "You asked for a rematch. The request stands for a minute.";
   if (theirs.standIn)
     return `Nobody came, so the computer stands in, at the ${levelName(theirs.aiLevel)} level.`;
-  return game.playing && match.moveTime
-    ? `You have ${parseFloat(match.moveTime)} seconds for each move.`
-    : "";
+  if (yours.ratingChange !== undefined) {
+    return `This game changed your rating by ${signed(yours.ratingChange)}.`;
+  }
+  return "";
+}
+
+/** @param {Match} match */
+function clockWords({ moveTime, totalTime, increment }) {
+  if (moveTime) return `${parseFloat(moveTime)} s a move`;
+  if (!totalTime) return "no clock";
+  return `${clockText(parseFloat(totalTime))} each, plus ${parseFloat(increment ?? "0")} s a move`;
 }
 
 export class MatchPanel {
@@ -57,7 +66,7 @@ export class MatchPanel {
     invite.addEventListener("focus", () => invite.select());
     copyButton("copy-invite", () => invite.value);
     this.#buttons = {
-      withdraw: button("withdraw", () => this.#game?.resign()),
+      withdraw: button("withdraw", () => this.#game?.withdraw()),
       offer: button("offer-draw", () => this.#game?.offerDraw()),
       accept: button("accept-draw", () => this.#game?.answerDraw(true)),
       decline: button("decline-draw", () => this.#game?.answerDraw(false)),
@@ -78,11 +87,7 @@ export class MatchPanel {
     if (!game) return;
     const { match, yourSide, rules } = game;
     const confirming = this.#confirmingResignation;
-    const chosen = (/** @type {string} */ value) =>
-      document
-        .querySelector(`#settings [value="${CSS.escape(value)}"]`)
-        ?.parentElement?.textContent?.trim();
-    const facts = [chosen(rules.game), `${rules.width} × ${rules.height}`, chosen(rules.topology)];
+    const facts = [rulesSummary(rules), clockWords(match), match.rated ? "rated" : "unrated"];
     setText(byId("match-rules"), facts.join(" · "));
     setText(byId("match-note"), confirming ? "Resign this game?" : situation(game));
     byId("invite").hidden = !match.inviteCode;
@@ -97,7 +102,9 @@ export class MatchPanel {
     const offered = seated && match.drawOfferedBy === otherSide(yourSide);
     const { withdraw, offer, accept, decline, resign, confirm, playOn, rematch, next, leave } =
       this.#buttons;
-    withdraw.update({ shown: !!match.inviteCode, enabled });
+    const asking = !!yours && yours.wantsRematch && !match.nextMatchId;
+    withdraw.update({ shown: !!match.inviteCode || asking, enabled });
+    setText(byId("withdraw"), asking ? "Withdraw request" : "Withdraw invite");
     offer.update({
       shown: seated && !offered && !game.againstComputer,
       enabled:
@@ -112,7 +119,7 @@ export class MatchPanel {
     confirm.update({ shown: confirming, enabled });
     playOn.update({ shown: confirming });
     const finished = match.status === "MATCH_STATUS_FINISHED";
-    rematch.update({ shown: !!yours && finished && !match.nextMatchId, enabled });
+    rematch.update({ shown: !!yours && finished && !match.nextMatchId && !asking, enabled });
     next.update({ shown: !!match.nextMatchId });
     leave.update({ shown: game.over || !yourSide });
 

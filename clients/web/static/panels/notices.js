@@ -1,8 +1,10 @@
 // The server's condition, and what went wrong.
 
+import { RpcError } from "../api/errors.js";
 import { button, byId, setText } from "../dom.js";
 import { explain } from "../game/refusals.js";
 
+/** @import {Account} from "../account/account.js" */
 /** @import {Server} from "../api/server.js" */
 
 const TROUBLES = {
@@ -20,9 +22,14 @@ export class Notices {
     retry?.();
   });
   #server;
+  #account;
 
-  /** @param {Server} server */
-  constructor(server) {
+  /**
+   * @param {Server} server
+   * @param {Account} account
+   */
+  constructor(server, account) {
+    this.#account = account;
     this.#server = server;
     button("problem-dismiss", () => this.clear());
     byId("token-form").addEventListener("submit", (event) => {
@@ -39,8 +46,12 @@ export class Notices {
    * @param {() => void} [retry]
    */
   report(title, error, retry) {
-    this.#retry = retry;
-    this.#retryButton.update({ shown: !!retry });
+    const reason = error instanceof RpcError ? error.reason : "";
+    const needsSignIn = reason.startsWith("ID_TOKEN");
+    if (needsSignIn || reason === "SIGN_IN_DISABLED") this.#account.signOut();
+    this.#retry = needsSignIn ? () => this.#account.signIn() : retry;
+    this.#retryButton.update({ shown: !!this.#retry });
+    setText(byId("problem-retry"), needsSignIn ? "Sign in" : "Try again");
     byId("problem").hidden = false;
     setText(byId("problem-title"), title);
     setText(byId("problem-text"), explain(error));

@@ -56,9 +56,8 @@ export class RequestPanel {
     if (!this.#changed(exchange ?? state, tool, bearer)) return;
     const { method, request } = exchange ?? replayOf(game.rules, state);
     this.#command = commandFor(tool, method, request, bearer);
-    // The seat token is copied, but kept off the screen.
-    const secret = "seatToken" in request && String(request.seatToken);
-    const shown = secret ? this.#command.replace(secret, HIDDEN_TOKEN) : this.#command;
+    // Tokens are copied, but kept off the screen.
+    const shown = this.#command.replace(/("(?:seat|id)Token": ")[^"]+/g, `$1${HIDDEN_TOKEN}`);
     byId("command").replaceChildren(...highlighted(shown));
     byId("response-details").hidden = !exchange;
     byId("response").replaceChildren(...highlighted(formatJson(exchange?.response ?? {}, 39)));

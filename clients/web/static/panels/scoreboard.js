@@ -5,7 +5,7 @@ import { byId, changeDetector, setText } from "../dom.js";
 import { comment, lastMoveSentence, playerName } from "../game/commentary.js";
 import { HostedGame } from "../game/hosted.js";
 import { SIDES, stoneOf } from "../game/positions.js";
-import { counted, sideName } from "../game/words.js";
+import { clockText, counted, sideName, signed } from "../game/words.js";
 
 /** @import {Game} from "../game/hosted.js" */
 /** @import {Study} from "../game/study.js" */
@@ -14,10 +14,9 @@ const SHORT_OF_TIME_S = 10;
 const TICK_MS = 200;
 const IDS = { SIDE_FIRST: "first", SIDE_SECOND: "second" };
 
-/** @param {number} seconds */
-function clockText(seconds) {
-  const whole = Math.ceil(seconds);
-  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+/** @param {Seat} seat */
+function ratingText({ rating, ratingChange }) {
+  return `${rating ?? ""}${ratingChange === undefined ? "" : ` ${signed(ratingChange)}`}`;
 }
 
 export class Scoreboard {
@@ -40,7 +39,10 @@ export class Scoreboard {
     const live = game instanceof HostedGame;
     document.title = live ? `${headline} · inarow` : "inarow playground";
     for (const side of SIDES) {
-      setText(byId(`${IDS[side]}-player`), playerName(game, side));
+      const seat = live ? game.seat(side) : null;
+      const name = side !== game.yourSide && seat?.displayName;
+      setText(byId(`${IDS[side]}-player`), name || playerName(game, side));
+      setText(byId(`${IDS[side]}-rating`), seat ? ratingText(seat) : "");
       const toMove = (live ? game.playing : !game.over) && study.state.toMove === side;
       byId(IDS[side]).classList.toggle("to-move", toMove);
     }
@@ -67,15 +69,20 @@ export class Scoreboard {
   /** @param {Game} game */
   #showClock(game) {
     clearTimeout(this.#tick);
-    const seconds = game instanceof HostedGame ? game.secondsLeft : null;
+    const hosted = game instanceof HostedGame ? game : null;
+    let hurry = false;
     for (const side of SIDES) {
+      const seconds = hosted?.secondsLeft(side) ?? null;
+      const running = !!hosted?.playing && game.state.toMove === side;
+      const short = running && seconds !== null && seconds <= SHORT_OF_TIME_S;
       const clock = byId(`${IDS[side]}-clock`);
-      clock.hidden = seconds === null || game.state.toMove !== side;
+      clock.hidden = seconds === null;
       setText(clock, clockText(seconds ?? 0));
-      clock.classList.toggle("short", (seconds ?? 0) <= SHORT_OF_TIME_S);
+      clock.classList.toggle("stopped", !running);
+      clock.classList.toggle("short", short);
+      hurry ||= short && side === game.yourSide;
     }
-    const hurry = seconds !== null && seconds <= SHORT_OF_TIME_S && game.yourTurn;
     setText(byId("clock-warning"), hurry ? "Your time is running out." : "");
-    if (seconds !== null) this.#tick = setTimeout(() => this.#showClock(game), TICK_MS);
+    if (hosted?.match.turnDeadline) this.#tick = setTimeout(() => this.#showClock(game), TICK_MS);
   }
 }

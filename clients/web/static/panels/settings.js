@@ -122,3 +122,16 @@ export class Settings {
     return /** @type {HTMLInputElement} */ (this.#form.elements.namedItem(name));
   }
 }
+
+/**
+ * Rules in the form's own words.
+ * @param {Rules} rules
+ */
+export function rulesSummary({ game, width, height, topology, goal }) {
+  const label = (/** @type {string} */ value) =>
+    document
+      .querySelector(`#settings [value="${CSS.escape(value)}"]`)
+      ?.parentElement?.textContent?.trim();
+  const facts = [label(game), `${width} × ${height}`, label(topology)];
+  return [...facts, ...(goal === "GOAL_NORMAL" ? [] : [label(goal)])].join(" · ");
+}

@@ -44,10 +44,11 @@ class Issuer:
     ) -> None:
         if not _is_protected(url):
             raise StartupError("--oidc-issuer must be an https:// URL, or http:// on loopback.")
-        self._url = url
-        self._audience = audience
+        self.url = url
+        self.audience = audience
         self._monotonic = monotonic
         self._keys: list[dict[str, Any]] = []
+        self._authorization_endpoint = ""
         self._fetched_at = self._tried_at = -math.inf
         self._fetching: asyncio.Task[None] | None = None
         self._fetch_began = -math.inf
@@ -68,8 +69,8 @@ class Issuer:
                 id_token,
                 jwt.PyJWK(key, algorithm),
                 algorithms=[algorithm],
-                audience=self._audience,
-                issuer=[self._url, *_ISSUER_ALIASES.get(self._url, ())],
+                audience=self.audience,
+                issuer=[self.url, *_ISSUER_ALIASES.get(self.url, ())],
                 leeway=CLOCK_SKEW,
                 options={"require": ["iss", "sub", "aud", "exp"]},
             )
@@ -85,11 +86,17 @@ class Issuer:
             # PyJWT's own messages can quote the token's contents.
             raise _invalid("it is malformed, not valid yet, or lacks a required claim") from None
         shared = isinstance(claims["aud"], list) and len(claims["aud"]) > 1
-        if shared and claims.get("azp") != self._audience:
+        if shared and claims.get("azp") != self.audience:
             raise _invalid("it was issued to another audience")
         if not claims["sub"]:
             raise _invalid("its subject is empty")
-        return digest(f"{self._url} {claims['sub']}")
+        return digest(f"{self.url} {claims['sub']}")
+
+    async def authorization_endpoint(self) -> str:
+        """Where people sign in. Empty until the issuer has named a safe place."""
+        if self._monotonic() - self._fetched_at > KEYS_FRESH_FOR:
+            await self._await_renewal(has_key=bool(self._keys))
+        return self._authorization_endpoint
 
     async def _key(self, key_id: str | None) -> dict[str, Any]:
         key = self._find(key_id)
@@ -123,11 +130,11 @@ class Issuer:
 
     async def _refresh(self) -> None:
         try:
-            self._keys = await asyncio.to_thread(_fetch_keys, self._url)
+            self._keys, self._authorization_endpoint = await asyncio.to_thread(_discover, self.url)
             self._fetched_at = self._tried_at = self._monotonic()
         except (OSError, ValueError, RecursionError, http.client.HTTPException) as error:
             self._tried_at = self._monotonic()
-            _log.warning("issuer unavailable", issuer=self._url, cause=str(error))
+            _log.warning("issuer unavailable", issuer=self.url, cause=str(error))
         finally:
             self._fetching = None
 
@@ -136,7 +143,8 @@ def _invalid(cause: str) -> MatchError:
     return SignInError("ID_TOKEN_INVALID", f"id_token: {cause}; sign in again.")
 
 
-def _fetch_keys(issuer: str) -> list[dict[str, Any]]:
+def _discover(issuer: str) -> tuple[list[dict[str, Any]], str]:
+    """The issuer's keys, and its authorization endpoint."""
     discovery = _fetch_object(f"{issuer.rstrip('/')}/.well-known/openid-configuration")
     if discovery.get("issuer") != issuer:
         raise ValueError(f"it calls itself {discovery.get('issuer')!r}; set --oidc-issuer to that")
@@ -145,7 +153,8 @@ def _fetch_keys(issuer: str) -> list[dict[str, Any]]:
         raise ValueError("its key set has no list of keys")
     if not (usable := list(filter(_can_verify, keys))):
         raise ValueError("its key set has no key for signatures")
-    return usable
+    endpoint = str(discovery.get("authorization_endpoint"))
+    return usable, endpoint if _is_protected(endpoint) else ""
 
 
 def _can_verify(key: object) -> bool:

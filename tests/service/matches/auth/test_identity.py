@@ -140,3 +140,18 @@ async def test_a_key_set_with_no_usable_key_wipes_nothing(issuer, checker, clock
     clock.now += identity.KEYS_FRESH_FOR + 1
     assert await checker.player_id(token) == ann
     assert issuer.key_fetches == 2
+
+
+async def test_people_are_sent_only_to_a_safe_endpoint_and_the_last_one_known(
+    issuer, checker, clock
+):
+    async def endpoint_later():
+        clock.now += identity.KEYS_FRESH_FOR + 1
+        return await checker.authorization_endpoint()
+
+    issuer.discovery["authorization_endpoint"] = "javascript:alert(1)"
+    assert await endpoint_later() == ""
+    issuer.discovery["authorization_endpoint"] = f"{issuer.url}/authorize"
+    assert await endpoint_later() == f"{issuer.url}/authorize"
+    issuer.down = True
+    assert await endpoint_later() == f"{issuer.url}/authorize"

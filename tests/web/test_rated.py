@@ -1,0 +1,109 @@
+"""Sign-in, rated play, the leaderboard and a player's games, with a real OpenID provider."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.playground import API_NAME, PHONE, SIDEWAYS
+from tests.web.rated_server import running_rated_server
+from tests.web.test_matches import in_turn_order, play
+
+pytestmark = pytest.mark.external
+
+MARKUP = "<b>x</b>"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with running_rated_server(tmp_path_factory.mktemp("store")) as running:
+        yield running
+
+
+def test_a_rated_invite_leads_through_sign_in_to_a_rating_a_rank_and_a_replay(visit):
+    host = visit("game=tic-tac-toe&topology=torus", **SIDEWAYS)
+    expect(host.page.get_by_label("Rated")).to_be_disabled()
+    host.sign_in("host")
+    expect(host.page.locator("#standing")).to_have_text("No rated game yet under these rules.")
+    assert "topology=torus" in host.page.url and "id_token" not in host.page.url
+    host.page.get_by_label("Your name").fill(MARKUP)
+    host.page.get_by_label("Rated").check()
+    with host.page.expect_request("**/CreateMatch") as sent:
+        link = host.invite()
+    assert sent.value.post_data_json["idToken"] not in host.page.content()
+
+    guest = visit(link, **PHONE)
+    expect(guest.problem).to_contain_text("This match is rated, so it needs sign-in.")
+    expect(guest.page.locator("#token-form")).to_be_hidden()
+    guest.sign_in("guest")
+    expect(guest.page.locator(".scoreboard")).to_contain_text(f"{MARKUP}1200")
+    expect(host.page.locator("#match-rules")).to_contain_text("· rated")
+    expect(host.button("Resign")).to_be_visible()
+    x, o = sorted((host, guest), key=lambda it: it.headline.text_content() != "Your move")
+    play(x, "b2")
+    play(o, "a1")
+    guest.resign()
+    expect(host.note).to_have_text("This game changed your rating by +16.")
+    expect(guest.page.locator(".scoreboard")).to_contain_text("You1200 −16")
+
+    guest.page.get_by_text("Leaderboard").click()
+    rows = guest.page.locator("#leaderboard-rows tr")
+    expect(rows).to_have_text([f"1{MARKUP}12161–0–0", re.compile(r"2Player \w{4}11840–0–1")])
+    expect(rows.last).to_have_attribute("aria-current", "true")
+    host.button("Leave").click()
+    expect(host.page.locator("#standing")).to_have_text("Rating 1216, rank 1 under these rules.")
+
+    elsewhere = visit()
+    elsewhere.sign_in("guest")
+    elsewhere.page.get_by_text("Your games").click()
+    elsewhere.page.get_by_role("link", name=f"Lost −16 {MARKUP}").click()
+    elsewhere.expect_moves("b2 a1")
+    elsewhere.button("Previous move").click()
+    expect(elsewhere.detail).to_have_text(re.compile(r"It took \d+\.\d s\."))
+    for visitor, width in ((host, 844), (guest, 360), (elsewhere, 1440)):
+        expect(visitor.page.locator("b")).to_have_count(0)
+        assert visitor.page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_two_people_meet_in_the_rated_queue(visit):
+    strangers = [visit("game=tic-tac-toe&topology=klein") for _ in range(2)]
+    for number, stranger in enumerate(strangers):
+        stranger.sign_in(f"stranger {number}")
+        stranger.page.get_by_label("Rated").check()
+        stranger.button("Random opponent").click()
+    x, _ = in_turn_order(*strangers)
+    expect(x.page.locator("#first-rating")).to_have_text("1200")
+
+
+def test_a_cancelled_or_foreign_answer_signs_nobody_in(visit):
+    you = visit("opponent=none&moves=44")
+    with you.page.expect_request("**/auth?*") as asked:
+        you.button("Sign in").click()
+    you.page.get_by_role("link", name="Cancel").click()
+    expect(you.problem).to_contain_text("The provider says: <b>Cancelled</b>")
+    you.expect_moves("4 4")
+
+    other = visit()
+    other.sign_in("someone else")
+    expect(other.button("Sign out")).to_be_visible()
+    token = other.page.evaluate("localStorage['inarow.id']").split()[1]
+    for right_state in (False, True):
+        with you.page.expect_request("**/auth?*") as asked:
+            you.button("Sign in").click()
+        expect(you.button("Continue")).to_be_visible()
+        [state] = parse_qs(urlsplit(asked.value.url).query)["state"]
+        you.open(f"id_token={token}&state={state if right_state else 'other'}")
+        expect(you.problem).to_contain_text("not to a sign-in that this tab began")
+        expect(you.button("Sign in")).to_be_visible()
+
+
+def test_a_token_that_the_server_refuses_is_dropped(visit):
+    you = visit()
+    you.settle()
+    you.page.evaluate("localStorage['inarow.id'] = `${Date.now() + 1e9} no.such.token`")
+    you.page.reload()
+    expect(you.problem).to_contain_text("Your sign-in has run out.")
+    expect(you.problem).not_to_contain_text(API_NAME)
+    expect(you.page.locator("#standing")).to_have_text("Guests play unrated.")
+    you.invite()
