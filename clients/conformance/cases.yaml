@@ -161,6 +161,13 @@
       - {ply: 1, side: SIDE_FIRST, played: {evaluation: {proof: PROOF_DRAW}}}
       - {ply: 2, grade: GRADE_BLUNDER, best: {evaluation: {proof: PROOF_DRAW}}}
 
+- name: a puzzle
+  method: GetPuzzle
+  request: {winIn: 2, seed: 0, timeLimit: 20s}
+  response:
+    state: {outcome: OUTCOME_ONGOING}
+    solution: [{}, {}, {}]
+
 - name: a board too wide
   method: DescribeRules
   request: {rules: {width: 21}}

@@ -35,6 +35,7 @@ PYTHON_NAMES = {
     "Analyze": "analyze",
     "RankMoves": "rank_moves",
     "ReviewGame": "review_game",
+    "GetPuzzle": "get_puzzle",
     "GetMatch": "get_match",
     "FindMatch": "find_match",
 }

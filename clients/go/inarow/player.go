@@ -15,7 +15,8 @@ import (
 	pb "github.com/inarow/inarow/clients/go/inarowv1"
 )
 
-// Player is the holder of a seat token. Every call returns the match. It is safe for concurrent use.
+// Player is the holder of a seat token. A call on a match returns the match. It is safe for
+// concurrent use.
 //
 // Each change gets a new request id, which its automatic retries share. The requests that you pass
 // need neither a seat token nor a request id, and are not modified.
@@ -105,6 +106,19 @@ func (p *Player) AnswerDraw(ctx context.Context, match *pb.Match, accept bool) (
 // Rematch asks for another game, or accepts one. When both want it, NextMatchId is set.
 func (p *Player) Rematch(ctx context.Context, match *pb.Match) (*pb.Match, error) {
 	return change(ctx, p, p.client.Matches.Rematch, &pb.RematchRequest{MatchId: match.GetId()})
+}
+
+// Withdraw takes back an unused invite or a request for a rematch. It never resigns a game.
+func (p *Player) Withdraw(ctx context.Context, match *pb.Match) (*pb.Match, error) {
+	return change(ctx, p, p.client.Matches.Withdraw, &pb.WithdrawRequest{MatchId: match.GetId()})
+}
+
+// ListMatches lists a page of this seat token's matches, newest first. A pageSize of 0 is the
+// server's own, and pageToken is empty or the NextPageToken of the page before.
+func (p *Player) ListMatches(ctx context.Context, pageSize int32, pageToken string) (*pb.ListMatchesResponse, error) {
+	return p.client.Matches.ListMatches(ctx, &pb.ListMatchesRequest{
+		Player: &pb.ListMatchesRequest_SeatToken{SeatToken: p.seatToken}, PageSize: pageSize, PageToken: pageToken,
+	})
 }
 
 // change sends a copy of the request with the player's seat token and a request id.

@@ -56,8 +56,13 @@ func TestADrawByAgreementAndARematch(t *testing.T) {
 	equal(t, must(second.AnswerDraw(ctx, match, false)).Status, pb.MatchStatus_MATCH_STATUS_PLAYING)
 	must(second.OfferDraw(ctx, match))
 	equal(t, must(first.AnswerDraw(ctx, match, true)).EndReason, pb.EndReason_END_REASON_AGREEMENT)
+	must(second.Rematch(ctx, match))
+	equal(t, must(second.Withdraw(ctx, match)).Second.WantsRematch, false)
 	must(first.Rematch(ctx, match))
 	match = must(second.Rematch(ctx, match))
+	page := must(first.ListMatches(ctx, 1, ""))
+	equal(t, page.Matches[0].Id, match.NextMatchId)
+	equal(t, must(first.ListMatches(ctx, 0, page.NextPageToken)).Matches[0].Id, match.Id)
 	returned := client.Player(first.SeatToken())
 	equal(t, must(returned.GetMatch(ctx, match.NextMatchId)).YourSide, pb.Side_SIDE_SECOND)
 

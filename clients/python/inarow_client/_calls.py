@@ -115,6 +115,22 @@ class Calls:
         return Exchange(request, timeout)
 
     @Unary
+    def get_puzzle(
+        self,
+        rules: Rules | None = None,
+        *,
+        win_in: int,
+        seed: int | None = None,
+        time_limit: float | None = None,
+        timeout: float | None = None,
+    ) -> Exchange[engine.GetPuzzleResponse]:
+        """Finds a position where exactly one move wins within win_in. A seed gives one puzzle."""
+        request = engine.GetPuzzleRequest(
+            rules=rules, win_in=win_in, seed=seed, time_limit=as_duration(time_limit)
+        )
+        return Exchange(request, timeout)
+
+    @Unary
     def get_match(self, match_id: str, *, timeout: float | None = None) -> Exchange[matches.Match]:
         """Reads a match as a spectator."""
         return Exchange(matches.GetMatchRequest(match_id=match_id), timeout, "match")
@@ -145,3 +161,41 @@ class Calls:
         if id_token is not None:
             request.id_token = id_token
         return Exchange(request, timeout)
+
+    @Unary
+    def list_matches(
+        self,
+        *,
+        id_token: str,
+        page_size: int = 0,
+        page_token: str = "",
+        timeout: float | None = None,
+    ) -> Exchange[matches.ListMatchesResponse]:
+        """Lists a signed-in player's matches, newest first. A Player lists those of its token."""
+        request = matches.ListMatchesRequest(
+            id_token=required("id_token", id_token), page_size=page_size, page_token=page_token
+        )
+        return Exchange(request, timeout)
+
+    @Unary
+    def list_leaderboard(
+        self,
+        rules: Rules | None = None,
+        *,
+        id_token: str = "",
+        page_size: int = 0,
+        page_token: str = "",
+        timeout: float | None = None,
+    ) -> Exchange[matches.ListLeaderboardResponse]:
+        """Lists the ratings under a set of rules, best first. An ID token adds its own entry."""
+        request = matches.ListLeaderboardRequest(
+            rules=rules, id_token=id_token, page_size=page_size, page_token=page_token
+        )
+        return Exchange(request, timeout)
+
+    @Unary
+    def describe_sign_in(
+        self, *, timeout: float | None = None
+    ) -> Exchange[matches.DescribeSignInResponse]:
+        """Tells where people sign in. With no issuer, every field is empty."""
+        return Exchange(matches.DescribeSignInRequest(), timeout)

@@ -21,6 +21,7 @@ _Change = (
     | matches.OfferDrawRequest
     | matches.AnswerDrawRequest
     | matches.RematchRequest
+    | matches.WithdrawRequest
 )
 
 
@@ -34,12 +35,16 @@ class PlayerCalls:
         rules: Rules | None = None,
         opponent: AiOpponent | Invite | None = None,
         *,
+        start_moves: str = "",
         id_token: str = "",
+        display_name: str = "",
         request_id: str | None = None,
         timeout: float | None = None,
     ) -> Exchange[Match]:
         """Starts a match against the AI or, by default, makes an invite for a friend."""
-        request = matches.CreateMatchRequest(rules=rules, id_token=id_token)
+        request = matches.CreateMatchRequest(
+            rules=rules, start_moves=start_moves, id_token=id_token, display_name=display_name
+        )
         if isinstance(opponent, AiOpponent):
             request.ai.CopyFrom(opponent)
         elif opponent is not None:
@@ -52,11 +57,14 @@ class PlayerCalls:
         invite_code: str,
         *,
         id_token: str = "",
+        display_name: str = "",
         request_id: str | None = None,
         timeout: float | None = None,
     ) -> Exchange[Match]:
         """Takes the empty seat of an invite."""
-        request = matches.JoinMatchRequest(invite_code=invite_code, id_token=id_token)
+        request = matches.JoinMatchRequest(
+            invite_code=invite_code, id_token=id_token, display_name=display_name
+        )
         return self._change(request, request_id, timeout)
 
     @Unary
@@ -68,12 +76,18 @@ class PlayerCalls:
         allow_ai: bool = False,
         ai_level: AiLevel.ValueType = AiLevel.AI_LEVEL_UNSPECIFIED,
         id_token: str = "",
+        display_name: str = "",
         request_id: str | None = None,
         timeout: float | None = None,
     ) -> Exchange[Match]:
         """Waits for an opponent who wants the same rules. The timeout leaves the queue."""
         request = matches.FindMatchRequest(
-            rules=rules, rated=rated, allow_ai=allow_ai, ai_level=ai_level, id_token=id_token
+            rules=rules,
+            rated=rated,
+            allow_ai=allow_ai,
+            ai_level=ai_level,
+            id_token=id_token,
+            display_name=display_name,
         )
         return self._change(request, request_id, timeout)
 
@@ -156,6 +170,23 @@ class PlayerCalls:
         """Asks for another game, or accepts one. When both want it, next_match_id is set."""
         return self._change(matches.RematchRequest(match_id=match.id), request_id, timeout)
 
+    @Unary
+    def withdraw(
+        self, match: Match, *, request_id: str | None = None, timeout: float | None = None
+    ) -> Exchange[Match]:
+        """Takes back an unused invite or a request for a rematch. It never resigns a game."""
+        return self._change(matches.WithdrawRequest(match_id=match.id), request_id, timeout)
+
+    @Unary
+    def list_matches(
+        self, *, page_size: int = 0, page_token: str = "", timeout: float | None = None
+    ) -> Exchange[matches.ListMatchesResponse]:
+        """Lists a page of this seat token's matches, newest first."""
+        request = matches.ListMatchesRequest(
+            seat_token=self.seat_token, page_size=page_size, page_token=page_token
+        )
+        return Exchange(request, timeout)
+
     def _change(
         self, request: _Change, request_id: str | None, timeout: float | None
     ) -> Exchange[Match]:
@@ -165,7 +196,7 @@ class PlayerCalls:
 
 
 class Player(PlayerCalls, Blocking):
-    """The holder of a seat token, from Client.player(). Every call returns the Match.
+    """The holder of a seat token, from Client.player(). A call on a match returns the Match.
 
     Each change gets a new request id, which its automatic retries share. Pass `request_id` only to
     repeat a change yourself, after UnavailableError or DeadlineExceededError left it in doubt.

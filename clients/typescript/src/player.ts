@@ -7,6 +7,7 @@ import {
   type CreateMatchRequestSchema,
   type FindMatchRequestSchema,
   type JoinMatchRequestSchema,
+  type ListMatchesResponse,
   type Match,
   MatchService,
 } from "./gen/inarow/v1/match_pb.js";
@@ -24,9 +25,10 @@ export interface ChangeOptions extends CallOptions {
 
 type Unsigned<Schema extends DescMessage> = Without<Input<Schema>, "seatToken" | "requestId">;
 type Without<Shapes, Name extends string> = Shapes extends unknown ? Omit<Shapes, Name> : never;
-type Change = Exclude<keyof Calls<typeof MatchService>, "getMatch" | "watchMatch" | "getRating">;
+type Read = `${"get" | "watch" | "list" | "describe"}${string}`;
+type Change = Exclude<keyof Calls<typeof MatchService>, Read>;
 
-/** The holder of a seat token, from `client.player()`. Every call resolves to the Match. */
+/** The holder of a seat token, from `client.player()`. A call on a match resolves to the Match. */
 export class Player {
   /** The secret that holds the seat. Keep it, with the match's id, to come back after a reload. */
   readonly seatToken: string;
@@ -108,6 +110,19 @@ export class Player {
   /** Asks for another game, or accepts one. When both want it, `nextMatchId` is set. */
   rematch(match: Match, options?: ChangeOptions): Promise<Match> {
     return this.#change("rematch", { matchId: match.id }, options);
+  }
+
+  /** Takes back an unused invite or a request for a rematch. It never resigns a game. */
+  withdraw(match: Match, options?: ChangeOptions): Promise<Match> {
+    return this.#change("withdraw", { matchId: match.id }, options);
+  }
+
+  /** Lists a page of this seat token's matches, newest first. */
+  listMatches(
+    page: { pageSize?: number; pageToken?: string } = {},
+    options?: CallOptions,
+  ): Promise<ListMatchesResponse> {
+    return this.#matches.listMatches({ ...page, seatToken: this.seatToken }, options);
   }
 
   async #change(name: Change, fields: unknown, options: ChangeOptions = {}): Promise<Match> {

@@ -48,8 +48,13 @@ test("a draw by agreement and a rematch", async () => {
   assert.equal((await second.answerDraw(match, false)).drawOfferedBy, Side.UNSPECIFIED);
   await second.offerDraw(match);
   assert.equal((await first.answerDraw(match, true)).endReason, EndReason.AGREEMENT);
+  await second.rematch(match);
+  assert.equal((await second.withdraw(match)).second?.wantsRematch, false);
   await first.rematch(match);
   const { nextMatchId, version } = await second.rematch(match);
+  const page = await first.listMatches({ pageSize: 1 });
+  const rest = await first.listMatches({ pageToken: page.nextPageToken });
+  assert.deepEqual([page.matches[0]?.id, rest.matches[0]?.id], [nextMatchId, match.id]);
   assert.equal((await client.player(first.seatToken).getMatch(nextMatchId)).yourSide, Side.SECOND);
 
   let last = 0n;

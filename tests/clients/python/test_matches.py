@@ -93,10 +93,25 @@ async def test_two_strangers_are_paired(client):
     assert {one.your_side, other.your_side} == {Side.SIDE_FIRST, Side.SIDE_SECOND}
 
 
+async def test_a_named_player_withdraws_an_invite_and_pages_through_the_past(client):
+    player = client.player()
+    older = await player.withdraw(await player.create_match(display_name="Ann", start_moves="44"))
+    assert (older.status, older.start_ply) == (MatchStatus.MATCH_STATUS_ABANDONED, 2)
+    invite = await client.player().create_match()
+    newer = await player.join_match(invite.invite_code, display_name="Ann")
+    page = await player.list_matches(page_size=1)
+    rest = await player.list_matches(page_token=page.next_page_token)
+    found = [*page.matches, *rest.matches]
+    assert sorted(match.id for match in found) == sorted((newer.id, older.id))
+    assert all("Ann" in (match.first.display_name, match.second.display_name) for match in found)
+
+
 async def test_an_id_token_reaches_the_server(client):
-    with pytest.raises(InarowError) as raised:
-        await client.get_rating(id_token="a.b.c")
-    assert raised.value.reason == "SIGN_IN_DISABLED"
+    assert not (await client.describe_sign_in()).issuer
+    for call in (client.get_rating, client.list_matches, client.list_leaderboard):
+        with pytest.raises(InarowError) as raised:
+            await call(id_token="a.b.c")
+        assert raised.value.reason == "SIGN_IN_DISABLED"
 
 
 @pytest.mark.slow

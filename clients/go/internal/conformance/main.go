@@ -89,6 +89,8 @@ func run(client *inarow.Client, call call) result {
 		err = keep(client.RankMoves(ctx, parse(call, &pb.RankMovesRequest{})))
 	case "ReviewGame":
 		err = keep(client.ReviewGame(ctx, parse(call, &pb.ReviewGameRequest{})))
+	case "GetPuzzle":
+		err = keep(client.GetPuzzle(ctx, parse(call, &pb.GetPuzzleRequest{})))
 	case "GetMatch":
 		err = keep(client.Matches.GetMatch(ctx, parse(call, &pb.GetMatchRequest{})))
 	case "FindMatch":

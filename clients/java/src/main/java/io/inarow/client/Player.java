@@ -8,6 +8,8 @@ import io.inarow.v1.CreateMatchRequest;
 import io.inarow.v1.FindMatchRequest;
 import io.inarow.v1.GetMatchRequest;
 import io.inarow.v1.JoinMatchRequest;
+import io.inarow.v1.ListMatchesRequest;
+import io.inarow.v1.ListMatchesResponse;
 import io.inarow.v1.Match;
 import io.inarow.v1.MatchServiceGrpc.MatchServiceBlockingStub;
 import io.inarow.v1.OfferDrawRequest;
@@ -16,6 +18,7 @@ import io.inarow.v1.ResignRequest;
 import io.inarow.v1.SubmitMoveRequest;
 import io.inarow.v1.UndoMoveRequest;
 import io.inarow.v1.WatchMatchRequest;
+import io.inarow.v1.WithdrawRequest;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.Objects;
@@ -23,8 +26,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * The holder of a seat token, from {@link InarowClient#player()}. Every call returns the match, or
- * throws a {@link io.grpc.StatusRuntimeException}. It is safe to share between threads.
+ * The holder of a seat token, from {@link InarowClient#player()}. A call on a match returns the
+ * match, or throws a {@link io.grpc.StatusRuntimeException}. It is safe to share between threads.
  *
  * <p>Each change gets a new request id, which its automatic retries share. The requests that you
  * pass need neither a seat token nor a request id.
@@ -142,6 +145,21 @@ public final class Player {
   public Match rematch(Match match) {
     var request = RematchRequest.newBuilder().setMatchId(match.getId());
     return matches.rematch(signed(request).build()).getMatch();
+  }
+
+  /** Takes back an unused invite or a request for a rematch. It never resigns a game. */
+  public Match withdraw(Match match) {
+    var request = WithdrawRequest.newBuilder().setMatchId(match.getId());
+    return matches.withdraw(signed(request).build()).getMatch();
+  }
+
+  /**
+   * Lists a page of this seat token's matches, newest first. A {@code pageSize} of 0 is the server's
+   * own, and {@code pageToken} is empty or the {@code next_page_token} of the page before.
+   */
+  public ListMatchesResponse listMatches(int pageSize, String pageToken) {
+    var request = ListMatchesRequest.newBuilder().setSeatToken(seatToken);
+    return matches.listMatches(request.setPageSize(pageSize).setPageToken(pageToken).build());
   }
 
   static String newSeatToken() {

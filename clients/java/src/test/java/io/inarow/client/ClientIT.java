@@ -57,8 +57,13 @@ public final class ClientIT {
     assertEquals(MatchStatus.MATCH_STATUS_PLAYING, second.answerDraw(match, false).getStatus());
     second.offerDraw(match);
     assertEquals(EndReason.END_REASON_AGREEMENT, first.answerDraw(match, true).getEndReason());
+    second.rematch(match);
+    assertEquals(false, second.withdraw(match).getSecond().getWantsRematch());
     first.rematch(match);
     match = second.rematch(match);
+    var page = first.listMatches(1, "");
+    assertEquals(match.getNextMatchId(), page.getMatches(0).getId());
+    assertEquals(match.getId(), first.listMatches(0, page.getNextPageToken()).getMatches(0).getId());
     Player returned = client.player(first.seatToken());
     assertEquals(Side.SIDE_SECOND, returned.getMatch(match.getNextMatchId()).getYourSide());
 

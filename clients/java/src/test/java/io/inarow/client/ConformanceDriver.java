@@ -19,6 +19,7 @@ import io.inarow.v1.BestMoveRequest;
 import io.inarow.v1.DescribeRulesRequest;
 import io.inarow.v1.FindMatchRequest;
 import io.inarow.v1.GetMatchRequest;
+import io.inarow.v1.GetPuzzleRequest;
 import io.inarow.v1.GetStateRequest;
 import io.inarow.v1.JudgeGamesRequest;
 import io.inarow.v1.RankMovesRequest;
@@ -94,6 +95,7 @@ final class ConformanceDriver {
       case "RankMoves" -> one(engine.rankMoves(parse(call, RankMovesRequest.newBuilder()).build()));
       case "ReviewGame" ->
           one(engine.reviewGame(parse(call, ReviewGameRequest.newBuilder()).build()));
+      case "GetPuzzle" -> one(engine.getPuzzle(parse(call, GetPuzzleRequest.newBuilder()).build()));
       case "GetMatch" -> one(matches.getMatch(parse(call, GetMatchRequest.newBuilder()).build()));
       case "FindMatch" ->
           one(matches.findMatch(parse(call, FindMatchRequest.newBuilder()).build()));
