@@ -55,7 +55,7 @@ class Dispatcher:
     async def unary(self, route: Route, data: bytes, encoding: Encoding, call: PortCall) -> bytes:
         started, code = self._open(call), None
         try:
-            if self._admit(call):
+            if self._admit(call, len(data)):
                 await self._turns.wait(call.caller, len(data))
             if len(data) <= _BULKY_BYTES:
                 request = _read(route, data, encoding)
@@ -82,7 +82,7 @@ class Dispatcher:
     ) -> AsyncGenerator[bytes]:
         started, code = self._open(call), None
         try:
-            if self._admit(call):
+            if self._admit(call, len(data)):
                 await self._turns.wait(call.caller, len(data))
             if len(data) <= _BULKY_BYTES:
                 request = _read(route, data, encoding)
@@ -125,12 +125,12 @@ class Dispatcher:
         call.phases = []
         return monotonic()
 
-    def _admit(self, call: PortCall) -> bool:
+    def _admit(self, call: PortCall, size: int) -> bool:
         """Whether the call must wait for its turn."""
         call.caller = self._callers.identify(call)
         if self._drained is not None:
             raise shutting_down()
-        return self._turns.must_wait(call.caller)
+        return self._turns.must_wait(call.caller, size)
 
     def _close(self, route: Route, call: PortCall, code: StatusCode | None, started: float) -> None:
         """`code` is None for a success."""

@@ -61,11 +61,11 @@ class FairQueue(Generic[Item]):
         source = self._root.members.get(caller.source)
         return source.waiting + source.running if source else 0
 
-    def has_waiting(self, caller: Caller, *, under_any_name: bool) -> bool:
+    def waiting_for(self, caller: Caller, *, under_any_name: bool) -> int:
         account = self._root.members.get(caller.source)
         if account is not None and not under_any_name:
             account = account.members.get(caller.name)
-        return account is not None and account.waiting > 0
+        return account.waiting if account else 0
 
     def push(self, item: Item, *, urgent: bool = False) -> None:
         """An urgent item goes before the others of its own name."""

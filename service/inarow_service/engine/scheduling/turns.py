@@ -18,13 +18,14 @@ from inarow_service.engine.scheduling.fair_queue import FairQueue
 
 # How long a caller counts as active after a call.
 _ACTIVE_SECONDS = 5.0
-_FREE_CALLS_A_ROUND = 3
+# A call passes if it is small, among its caller's first in this round, and few of theirs wait.
+_FREE_BYTES, _FREE_CALLS_A_ROUND, _FREE_BACKLOG = 16 * 1024, 3, 4
 _TICK_SECONDS = 0.001
 # A tick serves as many calls as have lately cost the loop this much in all, but at least one.
 _SECONDS_A_TICK, _MOST_CALLS_A_TICK = 0.0009, 6
 # Past either of these, a call is served for each that arrives. None is refused.
 _MAX_CALLS = 4096
-_MAX_BYTES = 16 << 20
+_MAX_BYTES = 32 << 20
 
 
 class _Waiter(NamedTuple):
@@ -56,7 +57,7 @@ class Turns:
         self._typical_cost = self._turn_began = 0.0
         self._is_ticking = False
 
-    def must_wait(self, caller: Caller) -> bool:
+    def must_wait(self, caller: Caller, size: int) -> bool:
         """Notes a call's arrival."""
         now = monotonic()
         # Names cost nothing to make up, so against other sources they all count as one.
@@ -67,8 +68,10 @@ class Turns:
             asyncio.get_running_loop().call_soon(self._this_round.clear)
         key = caller.source if among_sources else caller
         self._this_round[key] += 1
-        return self._this_round[key] > _FREE_CALLS_A_ROUND or self._queue.has_waiting(
-            caller, under_any_name=among_sources
+        return (
+            size > _FREE_BYTES
+            or self._this_round[key] > _FREE_CALLS_A_ROUND
+            or self._queue.waiting_for(caller, under_any_name=among_sources) > _FREE_BACKLOG
         )
 
     def wait(self, caller: Caller, size: int) -> asyncio.Future[None]:

@@ -35,7 +35,7 @@ async def test_a_call_does_not_wait_behind_anothers_flood(flooder, polite):
     turns, port, served, tasks = Turns(), deque([polite, *itertools.islice(flood, 200)]), [], []
 
     async def serve(caller):
-        if turns.must_wait(caller):
+        if turns.must_wait(caller, 10):
             await turns.wait(caller, 10)
         served.append(caller)
         if caller != polite:
@@ -57,13 +57,24 @@ async def test_a_call_does_not_wait_behind_anothers_flood(flooder, polite):
 
 def test_a_lone_caller_never_waits():
     turns = Turns()
-    assert not any(turns.must_wait(ANN) for _ in range(100))
+    assert not any(turns.must_wait(ANN, 1 << 20) for _ in range(100))
 
 
 @pytest.mark.parametrize("caller", [Caller, lambda name: Caller("backend", name)])
 async def test_a_crowd_with_a_call_each_never_waits(caller):
     turns = Turns()
-    assert not any(turns.must_wait(caller(str(number))) for number in range(100))
+    assert not any(turns.must_wait(caller(str(number)), 10) for number in range(100))
+
+
+async def test_one_burst_does_not_mark_a_caller_but_a_large_request_waits():
+    turns = Turns()
+    turns.must_wait(ANN, 10)
+    assert [turns.must_wait(BOB, 10) for _ in range(5)] == [False, False, False, True, True]
+    waits = [turns.wait(caller, 10) for caller in [ANN] * 100 + [BOB] * 2]
+    turns._this_round.clear()
+    assert (turns.must_wait(ANN, 10), turns.must_wait(BOB, 10)) == (True, False)
+    assert turns.must_wait(BOB, 1 << 20)
+    await asyncio.wait(waits)
 
 
 @pytest.mark.parametrize(("cost", "count"), [(0.00001, 6), (0.0003, 3), (0.01, 1)])
@@ -84,5 +95,5 @@ async def test_a_tick_serves_fewer_of_dearer_calls(monkeypatch, cost, count):
 async def test_large_requests_do_not_pile_up_for_their_turn():
     turns = Turns()
     waits = [turns.wait(ANN, 4 << 20) for _ in range(10)]
-    assert sum(not wait.done() for wait in waits) == 4
+    assert sum(not wait.done() for wait in waits) == 8
     await asyncio.wait(waits)
