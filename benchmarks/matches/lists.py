@@ -1,4 +1,7 @@
-"""What a page of history or of the leaderboard costs, as the store grows."""
+"""What a page of history or of the leaderboard costs in a small store and in a large one.
+
+The two servers are called in turn, so that other work on the machine slows both alike.
+"""
 
 import argparse
 import asyncio
@@ -6,92 +9,135 @@ import random
 import statistics
 import tempfile
 import time
-from itertools import cycle
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import AsyncExitStack, ExitStack
+from itertools import chain, count
+from unittest.mock import patch
 
 from benchmarks.matches.tables import random_game
 from inarow_core import Position, Rules, Side
 from inarow_service.matches.auth.credentials import digest, new_id
+from inarow_service.matches.domain.elo import Standing, settle
 from inarow_service.matches.domain.machine import MatchMachine
 from inarow_service.matches.domain.record import Seat
-from inarow_service.matches.store import database_at
-from inarow_service.matches.store.database import Database, Transaction
-from inarow_service.matches.store.match_table import MatchTable
+from inarow_service.matches.store import database_at, schema
+from inarow_service.matches.store.codec import encode, rules_key
+from inarow_service.matches.store.database import Transaction
 from tests.servers import running_server
-from tests.service.matches.issuer import LoopbackIssuer, running_issuer
+from tests.service.matches.issuer import AUDIENCE, LoopbackIssuer, running_issuer
 from tests.service.matches.players import GrpcApi, grpc_api
+from tests.service.matches.postgres import running_postgres
 
 SIZES = 1000, 100_000
 MATCHES_A_PLAYER = 10
-# One player is in this share of all matches, so that a history grows with the store too.
+# Player 0 is in this share of all matches, so that a history grows with the store too.
 REGULARS_SHARE = 0.1
-MATCHES_A_COMMIT = 20
-CALLS = 300
-MACHINE = MatchMachine(invite_expiry=1, abandon_after=1)
+ROWS_A_STATEMENT = 500
+CALLS = 200
+
+Rows = dict[str, list[tuple[object, ...]]]
 
 
-async def fill(database: Database, issuer: str, numbers: range) -> None:
-    """Stores each match's first and last version, since a list reads only the last."""
-    table, seeded = MatchTable(database.dialect, max_open=10**6), random.Random(numbers.stop)
-    games = cycle([Position.from_history(random_game(seeded, 21)[:20]).history for _ in range(50)])
+def rated_matches(size: int, issuer: str) -> Rows:
+    """By table. Each match has only its last version, which is all that a list reads."""
+    seeded, machine, now = random.Random(size), MatchMachine(1, 1), int(time.time() * 1000)
+    endings = [
+        machine.resign(
+            machine.start("", Rules(), Seat(), Seat(), now, opening=game.history), loser, now
+        )
+        for game in (Position.from_history(random_game(seeded, 21)[:20]) for _ in range(20))
+        for loser in Side
+    ]
+    rows: Rows = defaultdict(list)
+    standings: dict[str, Standing] = defaultdict(Standing)
+    for number in range(size):
+        players = seeded.sample(range(1, size // MATCHES_A_PLAYER), 2)
+        if seeded.random() < REGULARS_SHARE:
+            players[0] = 0
+        first, second = (digest(f"{issuer} {player}") for player in players)
+        # The lower number wins more often, which spreads the ratings.
+        first_wins = seeded.random() > players[0] / sum(players)
+        match = seeded.choice(endings[first_wins::2])._replace(
+            id=new_id(),
+            first=Seat(new_id(), first),
+            second=Seat(new_id(), second),
+            created_at=now - number,
+            rated=True,
+        )
+        settled = settle(standings[first], standings[second], match.outcome)
+        standings[first], standings[second] = settled
+        rows["matches"].append((match.id, match.version, match.status.name, None, None, now))
+        rows["changes"].append((match.id, match.version, encode(match)))
+    rows["ratings"] = [(player, rules_key(Rules()), *it) for player, it in standings.items()]
+    return rows
 
-    def store(count: int) -> Transaction[None]:
-        for _ in range(count):
-            players = seeded.sample(range(1, numbers.stop // MATCHES_A_PLAYER), 2)
-            if seeded.random() < REGULARS_SHARE:
-                players[0] = 0
-            seats = [Seat(new_id(), digest(f"{issuer} {n}"), name=f"No. {n}") for n in players]
-            now = database.now()
-            match = MACHINE.start(
-                new_id(), Rules(), *seats, now, opening=next(games), move_time=1, rated=True
-            )
-            match = yield from table.insert(match, [])
-            # The lower number wins more often, which spreads the ratings.
-            loser = Side.FIRST if seeded.random() < players[0] / sum(players) else Side.SECOND
-            yield from table.update(match, MACHINE.resign(match, loser, now))
 
-    await database.open()
-    for _ in numbers[::MATCHES_A_COMMIT]:
-        await database.run(store(MATCHES_A_COMMIT))
+def insert(table: str, rows: list[tuple[object, ...]]) -> Transaction[None]:
+    marks = ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))
+    yield f"INSERT INTO inarow_{table} VALUES {marks}", list(chain(*rows))
+
+
+async def fill(store: str, tables: Rows) -> float:
+    """Writes a store of schema 1 and migrates it. Returns the seconds that the migration took."""
+    with patch.object(schema, "MIGRATIONS", schema.MIGRATIONS[:1]):
+        await (database := database_at(store)).open()
+    for table, rows in tables.items():
+        for start in range(0, len(rows), ROWS_A_STATEMENT):
+            await database.run(insert(table, rows[start : start + ROWS_A_STATEMENT]))
     await database.close()
+    began = time.perf_counter()
+    await (database := database_at(store)).open()
+    await database.close()
+    return time.perf_counter() - began
 
 
-async def page_costs(api: GrpcApi, method: str, id_token: str) -> list[float]:
-    """The median milliseconds of the first page, and of the last full one."""
+async def last_full_page(api: GrpcApi, method: str, id_token: str) -> str:
     tokens = [""]
-    while token := (
-        await api.call(method, id_token=id_token, page_token=tokens[-1])
-    ).next_page_token:
-        tokens.append(token)
-    costs = []
-    for token in (tokens[0], tokens[-2]):
-        seconds = []
-        for _ in range(CALLS):
+    while True:
+        page = await api.call(method, id_token=id_token, page_token=tokens[-1])
+        if not page.next_page_token:
+            return tokens[-2]
+        tokens.append(page.next_page_token)
+
+
+async def compare(apis: list[GrpcApi], method: str, id_token: str, tokens: list[str]) -> str:
+    seconds: list[list[float]] = [[] for _ in apis]
+    for _ in range(CALLS):
+        for api, token, taken in zip(apis, tokens, seconds, strict=True):
             began = time.perf_counter()
             await api.call(method, id_token=id_token, page_token=token)
-            seconds.append(time.perf_counter() - began)
-        costs.append(1000 * statistics.median(seconds))
-    return costs
+            taken.append(time.perf_counter() - began)
+    return " | ".join(f"{1000 * statistics.median(taken):.1f} ms" for taken in seconds)
 
 
-async def measure(store: str, issuer: LoopbackIssuer) -> None:
-    print("| Matches | History, first page | Last page | Leaderboard, first page | Last page |")
-    print("|---:" * 5 + "|")
-    settings = {f"INAROW_{name.upper()}": value for name, value in issuer.flags.items()}
-    for stored, size in zip((0, *SIZES), SIZES, strict=False):
-        await fill(database_at(store), issuer.url, range(stored, size))
-        with running_server(env=settings | {"INAROW_STORE": store}) as server:
-            async with grpc_api(server) as api:
-                costs = await page_costs(api, "ListMatches", issuer.token("0"))
-                costs += await page_costs(api, "ListLeaderboard", issuer.token("1"))
-        print(f"| {size:,} |", " | ".join(f"{cost:.1f} ms" for cost in costs), "|", flush=True)
+async def measure(new_store: Callable[[], str], issuer: LoopbackIssuer) -> None:
+    print("| |", " | ".join(f"{size:,} matches" for size in SIZES), "|\n|---|---:|---:|")
+    async with AsyncExitStack() as stack:
+        apis, migrations = [], []
+        for size in SIZES:
+            migrations.append(await fill(store := new_store(), rated_matches(size, issuer.url)))
+            flags = ("--oidc-issuer", issuer.url, "--oidc-audience", AUDIENCE)
+            server = stack.enter_context(running_server(*flags, env={"INAROW_STORE": store}))
+            apis.append(await stack.enter_async_context(grpc_api(server)))
+        for method, player in (("ListMatches", "0"), ("ListLeaderboard", "1")):
+            id_token = issuer.token(player)
+            last = [await last_full_page(api, method, id_token) for api in apis]
+            for page, tokens in (("first", [""] * len(apis)), ("last", last)):
+                costs = await compare(apis, method, id_token, tokens)
+                print(f"| `{method}`, {page} page | {costs} |", flush=True)
+        print("| Migration from schema 1 |", " | ".join(f"{it:.1f} s" for it in migrations), "|")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.matches.lists", description=__doc__)
-    parser.add_argument("--store", help="the URL of an empty PostgreSQL database; default: SQLite")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, running_issuer() as issuer:
-        asyncio.run(measure(arguments.store or f"{folder}/matches.db", issuer))
+    parser.add_argument("--postgres", action="store_true", help="start one, in place of SQLite")
+    postgres = parser.parse_args().postgres
+    with ExitStack() as stack:
+        folder, names = stack.enter_context(tempfile.TemporaryDirectory()), count()
+        server = stack.enter_context(running_postgres()) if postgres else None
+        new_store = server.new_database if server else lambda: f"{folder}/{next(names)}.db"
+        asyncio.run(measure(new_store, stack.enter_context(running_issuer())))
 
 
 if __name__ == "__main__":
