@@ -183,7 +183,7 @@ class _Finder:
         position: Position,
         depth: int | None = None,
         level: Level | None = None,
-        seed: int = 0,
+        seed: int | None = None,
     ) -> Choice:
         choice = self._engine.best_move(
             position,

@@ -32,7 +32,7 @@ class MatchSettings(BaseModel):
         3600.0, gt=0, le=_CENTURY, description="Seconds until an unused invite expires."
     )
     abandon_after: float = Field(
-        _DAY, gt=0, le=_CENTURY, description="Seconds until an idle game with the AI is abandoned."
+        _DAY, gt=0, le=_CENTURY, description="Seconds until an idle, untimed game is abandoned."
     )
     keep_finished: float = Field(
         30 * _DAY, gt=0, le=_CENTURY, description="Seconds that a finished match is kept."

@@ -58,6 +58,14 @@ def test_a_full_queue_sheds_searches_with_advice(small_server, any_port):
     assert small_server.metric("inarow_search_rejections_total") == rejections + 2
 
 
+def test_a_puzzle_that_only_waited_is_to_be_retried_and_blames_no_rules(small_server, grpc_port):
+    request = {"rules": {"game": "GAME_KIND_GOMOKU"}, "win_in": 7, "time_limit": {"seconds": 1}}
+    with endless_searches(small_server, 1):
+        error = refusal(grpc_port, "GetPuzzle", **request)
+    assert (error.code, error.reason) == ("RESOURCE_EXHAUSTED", "QUEUE_FULL")
+    assert error.retry_after
+
+
 @pytest.mark.parametrize("method", ["BestMove", "Analyze"])
 def test_grpcs_own_retry_policy_retries_a_refusal(small_server, method):
     # The policy waits for the server's advice; this refusal has none, so the test is quick.
