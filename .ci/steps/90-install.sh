@@ -1,2 +1,4 @@
+need_conda node nodejs
+
 make dev
-python -m pytest tests/install
+python -m pytest -m external tests/install

@@ -1,14 +1,17 @@
-"""The project installs and serves outside the checkout, from an sdist, a wheel and a git URL.
+"""What `make dist` makes, and a git URL, each install and serve outside the checkout.
 
-The git URL gives the last commit; the others give the working tree. The core is compiled twice,
-side by side: the wheel is the one that pip builds while it installs the sdist.
+The git URL gives the last commit; the others give the working tree. Only the wheel is compiled for
+every CPU.
 """
 
+import os
 import re
 import subprocess
 import sys
+import sysconfig
 import tarfile
 import urllib.request
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -22,32 +25,49 @@ from tests import servers
 pytestmark = pytest.mark.external
 
 ROOT = Path(__file__).parents[2]
+PYTHON_CALLER = """
+import sys
+from inarow.v1.game_pb2 import Position
+from inarow_client import Client
+print(Client(sys.argv[1]).best_move(Position(moves="12121"), depth=2).move.column)
+"""
+NODE_CALLER = """
+import { createInarowClient } from "@inarow/client";
+const client = createInarowClient({ baseUrl: process.argv[1] });
+console.log(`${(await client.bestMove({ position: { moves: "12121" }, depth: 2 })).move.column}`);
+"""
 
 
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, text=True)
+def run(*command, cwd, **variables):
+    env = os.environ | variables
+    done = subprocess.run(command, cwd=cwd, env=env, stdout=subprocess.PIPE, text=True)
     assert done.returncode == 0, done.stdout
     return done.stdout
 
 
-def install(venv, *what):
+def install(venv, source):
     run(sys.executable, "-m", "venv", venv, cwd=venv.parent)
+    pip = [venv / "bin/pip", "install", "--no-compile", "--no-cache-dir"]
     pinned = ["--constraint", ROOT / "constraints.txt"]
-    run(venv / "bin/pip", "install", "--no-compile", *pinned, *what, cwd=venv.parent)
+    run(*pip, *pinned, source, cwd=venv.parent, INAROW_CPU_BUILDS="native")
+
+
+def only(folder, pattern):
+    [path] = folder.glob(pattern)
+    return path
 
 
 @pytest.fixture(scope="module")
 def outside(tmp_path_factory):
-    """A folder with the sdist, and a virtual environment for each way to install."""
+    """A folder with the distributions, and a virtual environment for each way to install."""
     folder = tmp_path_factory.mktemp("outside")
     with ThreadPoolExecutor() as pool:
         from_git = pool.submit(install, folder / "git", f"git+{ROOT.as_uri()}")
-        run(sys.executable, "-m", "build", "--sdist", "--outdir", folder, ROOT, cwd=folder)
-        [sdist] = folder.glob("inarow-*.tar.gz")
-        install(folder / "sdist", "--cache-dir", folder / "cache", sdist)
-        [wheel] = (folder / "cache").rglob("inarow-*.whl")
-        install(folder / "wheel", wheel)
+        run("make", "dist", f"DIST={folder}", cwd=ROOT)
+        from_wheel = pool.submit(install, folder / "wheel", only(folder, "inarow-*.whl"))
+        install(folder / "sdist", only(folder, "inarow-*.tar.gz"))
         from_git.result()
+        from_wheel.result()
     return folder
 
 
@@ -75,13 +95,14 @@ def test_it_finds_moves_and_hosts_matches(installed_server):
         assert client.player().create_match().invite_code
 
 
-def test_it_serves_the_playground_and_what_the_page_loads(installed_server):
+def test_it_serves_the_openapi_file_and_the_playground(installed_server):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
     def get(path):
         with direct.open(f"{installed_server.web_url}/{path}", timeout=servers.PATIENCE) as answer:
             return answer.read()
 
+    assert b"/inarow.v1.EngineService/BestMove" in get("openapi.json")
     page = get("").decode()
     assets = re.findall(r'(?:src|href)="\.?/?([\w/.-]+\.(?:js|css))"', page)
     assert assets
@@ -114,6 +135,27 @@ def test_no_file_of_a_package_is_left_out(venv):
 
 
 def test_the_sdist_holds_nothing_built(outside):
-    with tarfile.open(next(outside.glob("inarow-*.tar.gz"))) as sdist:
-        built = re.compile(r"\.(so|c|pyc)$|_pb2|node_modules")
+    with tarfile.open(only(outside, "inarow-*.tar.gz")) as sdist:
+        built = re.compile(r"\.(so|c|pyc|binpb)$|_pb2|node_modules")
         assert [name for name in sdist.getnames() if built.search(name)] == []
+
+
+@pytest.mark.skipif(sysconfig.get_platform() != "linux-x86_64", reason="it names x86-64's builds")
+def test_the_wheel_is_for_any_linux_and_any_cpu(outside):
+    wheel = only(outside, "inarow-*.whl")
+    assert "manylinux_2_17_x86_64" in wheel.name
+    with zipfile.ZipFile(wheel) as archive:
+        builds = re.findall(r"/kernels/([a-z0-9]+)_", " ".join(archive.namelist()))
+        modules = [archive.read(name) for name in archive.namelist() if name.endswith(".so")]
+    assert set(builds) == {"portable", "avx2", "avx512"}
+    assert not any(sys.base_prefix.encode() + b"/lib" in module for module in modules)
+
+
+def test_the_clients_packages_find_a_move(outside, tmp_path):
+    install(tmp_path / "venv", only(outside, "inarow_client-*-py3-none-any.whl"))
+    (tmp_path / "package.json").write_text("{}")
+    run("npm", "install", "--no-audit", "--no-fund", only(outside, "*.tgz"), cwd=tmp_path)
+    with servers.running_server() as server:
+        python = [tmp_path / "venv/bin/python", "-I", "-c", PYTHON_CALLER, server.grpc_address]
+        node = ["node", "--input-type=module", "--eval", NODE_CALLER, server.web_url]
+        assert [run(*command, cwd=tmp_path) for command in (python, node)] == ["1\n", "1\n"]
