@@ -68,11 +68,11 @@ SEARCHES = {
     "analyze gomoku": (analyzing(5), gomoku_openings),
 }
 SIGNATURE = {
-    "solve 7x6": 463_311,
-    "solve other sizes": 503_502,
+    "solve 7x6": 408_297,
+    "solve other sizes": 403_053,
     "solve on line tables": 83_940,
-    "perfect 7x6": 176_127,
-    "analyze 7x6": 440_776,
+    "perfect 7x6": 154_769,
+    "analyze 7x6": 395_354,
     "depth 10": 117_519,
     "depth 6 on line tables": 16_058,
     "hard 7x6": 5_787,

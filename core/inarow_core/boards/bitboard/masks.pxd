@@ -26,6 +26,8 @@ cdef inline int fill_shape(Shape* shape, Rules rules) except -1:
         shape.bottom |= cell_bit(shape, column, 0)
         shape.columns[column] = cell_bit(shape, column, shape.height) - cell_bit(shape, column, 0)
         shape.stacks[column] = shape.columns[column] | cell_bit(shape, column, shape.height)
+        if not shape.glued and -3 <= 2 * column + 1 - shape.width <= 3:
+            shape.central |= shape.columns[column]
         for row in range(shape.height):
             shape.column_of[column * stride(shape) + row] = column
     shape.spare = shape.bottom << shape.height

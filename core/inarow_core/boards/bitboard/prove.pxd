@@ -12,6 +12,7 @@ from inarow_core.search.proof.table cimport (
 )
 from inarow_core.search.scores cimport WON
 from inarow_core.search.searcher cimport solver_score
+from .glance cimport glance_at_children
 from .history cimport add_history, note_cutoff
 from .kernels.drop cimport find_children, prove, rank_by_counts
 from .keys cimport plain_key, smallest_image
@@ -29,8 +30,8 @@ from .tactics cimport Node, is_undecided, latest_win
 cdef enum:
     TABLE_FROM = 10
     MAIN_TABLE_FROM = 19
-    NETWORK_AT_CUT_NODES_FROM = 19
-    NETWORK_AT_ALL_NODES_FROM = 22
+    RANK_CUT_NODES_FROM = 21
+    RANK_ALL_NODES_FROM = 24
     SHARE_FROM = 22
     # Up to this ply, symmetric images always share a key, so that one search helps the next.
     IMAGES_UNTIL = 14
@@ -116,12 +117,14 @@ cdef inline int probe_children(
 cdef inline void rank_children(
     const Search* search, const Node* node, MovePicker* picker, int target, bint expect_cut
 ) noexcept nogil:
-    """By counts and history, and by the network where the subtree is worth its time."""
+    """At a glance, or by counts and the network where the subtree is worth their time."""
     cdef const Shape* shape = &search.shape
-    cdef int network_from = NETWORK_AT_CUT_NODES_FROM if expect_cut else NETWORK_AT_ALL_NODES_FROM
-    rank_by_counts(shape, &search.evaluators.order, node, picker)
-    if has_network(search.evaluators) and cell_count(shape) - node.ply >= network_from:
-        blend_in_network(shape, search.evaluators, node, picker, target)
+    if cell_count(shape) - node.ply < (RANK_CUT_NODES_FROM if expect_cut else RANK_ALL_NODES_FROM):
+        glance_at_children(shape, node, picker)
+    else:
+        rank_by_counts(shape, &search.evaluators.order, node, picker)
+        if has_network(search.evaluators):
+            blend_in_network(shape, search.evaluators, node, picker, target)
     add_history(shape, &search.history, node, picker)
 
 

@@ -30,6 +30,7 @@ cdef struct Shape:
     int turn                # columns by which the board can be rotated into itself; 0 if none
     bits board, bottom, spare
     bits top_parity         # the top row and every second row below it
+    bits central            # the middle three or four columns, if the board has sides
     bits columns[MAX_COLUMNS]           # zero past the width
     bits stacks[MAX_COLUMNS]            # the same, with their spare bits
     bits rows_below[MAX_SIDE + 1]       # rows_below[r] is rows 0 to r - 1
