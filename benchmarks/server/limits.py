@@ -7,7 +7,7 @@ import argparse
 import json
 import operator
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -48,6 +48,11 @@ def peak_mebibytes(server: Server) -> str:
     return f"{int(status.partition('VmHWM:')[2].split()[0]) / 1024:.0f}"
 
 
+def most_milliseconds(rows: Iterable[Iterable[float]]) -> list[str]:
+    """Of each column."""
+    return [f"{max(column) * 1000:.0f}" for column in zip(*rows, strict=True)]
+
+
 def refusals(server: Server) -> None:
     # Another thread that holds the GIL stops the loop too, so all threads are counted as well.
     def clocks() -> list[float]:
@@ -62,8 +67,7 @@ def refusals(server: Server) -> None:
                 if (code := refusal(caller, method, body=body).code) != "INVALID_ARGUMENT":
                     raise SystemExit(f"{name} ended with {code}.")
                 costs.append(list(map(operator.sub, clocks(), before)))
-        most = [f"{max(each) * 1000:.0f}" for each in zip(*costs, strict=True)]
-        rows.append([name, *most, peak_mebibytes(server)])
+        rows.append([name, *most_milliseconds(costs), peak_mebibytes(server)])
     print_table(
         [f"Refused {REPEATS} times", "Loop, ms", "All threads, ms", "Peak MiB so far"], rows
     )
@@ -85,20 +89,24 @@ def long_games() -> Iterator[Position]:
 
 
 def time_limits(server: Server) -> None:
-    longest = dict.fromkeys(("BestMove", "Analyze", "RankMoves", "ReviewGame"), 0.0)
+    costs = {method: [] for method in ("BestMove", "Analyze", "RankMoves", "ReviewGame")}
     with closing(GrpcCaller(server)) as caller:
         for game in long_games():
             for plies in (6, game.ply // 2, game.ply):
                 moves = Position.from_history(game.history[:plies], game.rules).moves
                 position = {"rules": rules_to_proto(game.rules), "moves": moves}
-                for method in longest:
+                for method, spent in costs.items():
                     limit = {"nanos": round(TIME_LIMIT * 1e9)}
-                    began = time.perf_counter()
+                    began, worked = time.perf_counter(), cpu_seconds(server)
                     caller(method, position=position, time_limit=limit)
-                    longest[method] = max(longest[method], time.perf_counter() - began)
+                    spent.append((time.perf_counter() - began, cpu_seconds(server) - worked))
     print_table(
-        [f"{MAX_SIDE}x{MAX_SIDE}, with a limit of {TIME_LIMIT * 1000:g} ms", "Longest call, ms"],
-        [[method, f"{seconds * 1000:.0f}"] for method, seconds in longest.items()],
+        [
+            f"{MAX_SIDE}x{MAX_SIDE}, with a limit of {TIME_LIMIT * 1000:g} ms",
+            "Longest call, ms",
+            "Most CPU, ms",
+        ],
+        [[method, *most_milliseconds(spent)] for method, spent in costs.items()],
     )
 
 

@@ -15,7 +15,7 @@ from benchmarks.server.workload import (
 )
 from tests.servers import running_server
 
-CALLS = 4000
+CALLS = 2000
 # The kernel deals connections out by a hash, so a few might all go to one process.
 CONNECTIONS = 32
 LOADS = (
@@ -26,10 +26,10 @@ LOADS = (
 
 
 def main() -> None:
-    with running_server() as one, running_server("--processes=2") as two:
+    # Until a process has seen that the searches are short, they need room in its queue.
+    serve = partial(running_server, "--max-queue=256")
+    with serve() as one, serve("--processes=2") as two:
         servers, rows = {"one": one, "two": two}, []
-        for server in servers.values():  # until each process has seen that they are short
-            h2load(grpc_url(server, "BestMove"), SHALLOW_MOVE, 200, connections=10)
         for method, request, protocol in LOADS:
             is_grpc = protocol == "gRPC"
             runs = in_turns(

@@ -86,16 +86,14 @@ class Search(Generic[Answer]):
 
     def attempt(self, cap: float | None, trial: bool, since: float | None = None) -> Answer:
         """Searches for `cap` seconds at most. `since` is when it began to wait for this thread."""
-        # Reading CPU time is a system call, and a trial on the loop is too short to need it.
-        cpu_time = monotonic if since is None else thread_time
-        started, cpu_started = monotonic(), cpu_time()
+        started, cpu_started = monotonic(), thread_time()
         if since is not None:
             self.queued += started - since
         left = max(self.ends - started, _NO_TIME)
         answer = self.run(left if cap is None else min(cap, left), self.stop, trial)
         ended = monotonic()
         self.elapsed += ended - started
-        self.cost = cpu_time() - cpu_started
+        self.cost = thread_time() - cpu_started
         if self.phases is not None:
             if since is not None:
                 self.phases.append(Phase("queue", since, started))

@@ -20,6 +20,8 @@ from inarow_service.engine.scheduling.fair_queue import FairQueue
 _ACTIVE_SECONDS = 5.0
 # A call passes if it is small, among its caller's first in this round, and few of theirs wait.
 _FREE_BYTES, _FREE_CALLS_A_ROUND, _FREE_BACKLOG = 16 * 1024, 3, 4
+# A long round gathers more calls even from a modest caller, so it lets more pass.
+_MODEST_CALLS_A_SECOND, _LONGEST_ROUND = 250, 0.05
 _TICK_SECONDS = 0.001
 # A tick serves as many calls as have lately cost the loop this much in all, but at least one.
 _SECONDS_A_TICK, _MOST_CALLS_A_TICK = 0.0009, 6
@@ -54,6 +56,7 @@ class Turns:
         self._bytes = 0
         self._callers, self._sources = _Company(), _Company()
         self._this_round = Counter[Caller | str]()
+        self._round_began = self._free_calls = 0.0
         self._typical_cost = self._turn_began = 0.0
         self._is_ticking = False
 
@@ -66,11 +69,13 @@ class Turns:
             return False
         if not self._this_round:
             asyncio.get_running_loop().call_soon(self._this_round.clear)
+            length, self._round_began = min(now - self._round_began, _LONGEST_ROUND), now
+            self._free_calls = _FREE_CALLS_A_ROUND + length * _MODEST_CALLS_A_SECOND
         key = caller.source if among_sources else caller
         self._this_round[key] += 1
         return (
             size > _FREE_BYTES
-            or self._this_round[key] > _FREE_CALLS_A_ROUND
+            or self._this_round[key] > self._free_calls
             or self._queue.waiting_for(caller, under_any_name=among_sources) > _FREE_BACKLOG
         )
 

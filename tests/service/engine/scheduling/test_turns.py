@@ -77,6 +77,13 @@ async def test_one_burst_does_not_mark_a_caller_but_a_large_request_waits():
     await asyncio.wait(waits)
 
 
+async def test_a_modest_caller_does_not_wait_because_a_round_was_long(monkeypatch):
+    turns = Turns()
+    turns.must_wait(ANN, 10)
+    monkeypatch.setattr(turn_taking, "monotonic", lambda: 0.041)
+    assert [turns.must_wait(BOB, 10) for _ in range(14)] == [False] * 13 + [True]
+
+
 @pytest.mark.parametrize(("cost", "count"), [(0.00001, 6), (0.0003, 3), (0.01, 1)])
 async def test_a_tick_serves_fewer_of_dearer_calls(monkeypatch, cost, count):
     turns = Turns()
