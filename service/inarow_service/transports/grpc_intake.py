@@ -12,6 +12,7 @@ listed, grpc.aio takes the calls in its own way, more slowly and with no limit o
 
 import asyncio
 from collections.abc import Coroutine, Mapping
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, TypeAlias
 
@@ -57,10 +58,12 @@ class Intake:
     async def _take_calls(self, path: str, handler: Handler) -> None:
         core, method = self._server._server, path.encode()  # type: ignore[attr-defined]
         while True:
-            call = await core._request_registered_call(method)
-            serving = self._serve(call, handler)
-            self._spawn(self._private._handle_exceptions(call, serving, self._loop, path))
-            del call, serving  # or an idle loop would keep its last call
+            self._spawn(self._attend(await core._request_registered_call(method), path, handler))
+
+    async def _attend(self, call: object, path: str, handler: Handler) -> None:
+        private = self._private
+        with suppress(private.ExecuteBatchError):  # the caller has left
+            await private._handle_exceptions(call, self._serve(call, handler), self._loop, path)
 
     async def _serve(self, call: object, handler: Handler) -> None:
         private, loop = self._private, self._loop
@@ -93,8 +96,6 @@ class Intake:
                 await private._finish_handler_with_unary_response(
                     call, answer, None, context, None, loop
                 )
-        except private.ExecuteBatchError:
-            pass  # the caller has left
         finally:
             del data  # gRPC keeps an abort, and with it this frame, in a cycle
 

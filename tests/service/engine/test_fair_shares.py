@@ -73,3 +73,14 @@ def test_a_callers_limit_covers_its_names_and_no_other_source(flag, method):
         assert (error.code, error.reason) == ("RESOURCE_EXHAUSTED", "CALLER_LIMIT")
         assert caller(method, headers={"x-forwarded-for": "192.0.2.1"}, **deep)
         held.cancel()
+
+
+def test_refusals_whose_callers_have_left_end_in_silence():
+    with running_server("--no-book") as server, closing(GrpcCaller(server)) as caller:
+        for method in ("GetState", "Analyze"):
+            calls = [caller.start(method, position={"moves": "?"}) for _ in range(200)]
+            for call in calls:
+                call.cancel()
+            assert refusal(caller, method, position={"moves": "?"}).code == "INVALID_ARGUMENT"
+    events = [json.loads(line)["event"] for line in server.log_lines]
+    assert events == ["ready", "stopping", "stopped"]
