@@ -143,6 +143,8 @@ def generate_stubs() -> None:
 class BuildExtensions(build_ext):
     def finalize_options(self) -> None:
         super().finalize_options()
+        # Given to setup() as an option, this would not reach an editable install.
+        self.parallel = self.parallel or os.cpu_count()
         if self.editable_mode:
             # In pip's temporary folder, every install would compile everything again.
             self.build_lib = "build/editable"
@@ -198,5 +200,4 @@ if __name__ == "__main__":
         include_package_data=False,
         ext_modules=core_extensions(),
         cmdclass={"build_py": BuildWithStubs, "build_ext": BuildExtensions},
-        options={"build_ext": {"parallel": os.cpu_count()}},
     )
