@@ -19,7 +19,7 @@ ARM_SUITE := bookworm
 ARM_VERSION := 3.11
 ARM_PACKAGES := bitbully-databases hypothesis numpy open-spiel protobuf pytest pytest-asyncio renju sgfmill
 
-test-arm64: dev $(ARM)/python ## Test the core on ARM64 (needs gcc-aarch64-linux-gnu, qemu-user-static, mmdebstrap)
+test-arm64: dev $(ARM)/python ## Test the core on ARM64 under qemu; docs/building.md says what it needs
 	CC=aarch64-linux-gnu-gcc LDSHARED='aarch64-linux-gnu-gcc -shared' \
 	CPPFLAGS='-I$(ARM)/root/usr/include/python$(ARM_VERSION) -idirafter $(ARM)/root/usr/include' \
 	SETUPTOOLS_EXT_SUFFIX=.so INAROW_CPU_BUILDS= \
