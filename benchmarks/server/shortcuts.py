@@ -21,7 +21,7 @@ from inarow_service.matches.store.database import Result, Transaction
 from inarow_service.matches.store.match_table import MatchTable
 from inarow_service.matches.store.sqlite import SqliteDatabase, _Ending
 
-ROUNDS = 7
+ROUNDS = 5
 MATCHES = 2000
 
 
@@ -81,7 +81,7 @@ class SavepointEach(SqliteDatabase):
 
 
 async def cpu_seconds_a_move(kind: type[SqliteDatabase]) -> float:
-    machine, table = MatchMachine(1, 1), MatchTable(kind.dialect, MATCHES)
+    machine, table = MatchMachine(1, 1), MatchTable(kind.dialect, 2 * MATCHES)
     matches = [machine.start(new_id(), Rules(), Seat("a"), Seat("b"), 0) for _ in range(MATCHES)]
     moved = [machine.move(m, Side.FIRST, m.position.legal_moves[0], 0, 0, 1) for m in matches]
     with tempfile.TemporaryDirectory() as folder:

@@ -4,7 +4,8 @@ grpc.aio asks its core for one call, and for the next only once that has come, b
 thread. So each call costs several rounds of the loop, with cold caches, and one queue holds every
 method. Here each method has its own queue and several requests outstanding, so calls come in
 batches, and a flood of one method stands in front of no other. A call's upload waits for its turn,
-and only a call that is not answered at once is watched for cancellation.
+and only a call that is not answered at once is watched for cancellation. grpc.aio's own loop goes
+on beside these, and serves about one call in 17 in its own way.
 
 That needs grpc.aio's private functions, which change between releases. With a release that is not
 listed, grpc.aio takes the calls in its own way, more slowly and with no limit on uploads.
@@ -18,6 +19,7 @@ from typing import Any, TypeAlias
 
 import grpc
 
+from inarow_service.api.errors import drop_tracebacks
 from inarow_service.transports.uploads import Uploads
 
 KNOWN_RELEASES = ("1.86.",)
@@ -57,8 +59,11 @@ class Intake:
 
     async def _take_calls(self, path: str, handler: Handler) -> None:
         core, method = self._server._server, path.encode()  # type: ignore[attr-defined]
-        while True:
-            self._spawn(self._attend(await core._request_registered_call(method), path, handler))
+        with suppress(self._private._RequestCallError):  # the server has been stopped
+            while True:
+                call = await core._request_registered_call(method)
+                self._spawn(self._attend(call, path, handler))
+                del call  # or an idle loop would keep it
 
     async def _attend(self, call: object, path: str, handler: Handler) -> None:
         private = self._private
@@ -96,8 +101,11 @@ class Intake:
                 await private._finish_handler_with_unary_response(
                     call, answer, None, context, None, loop
                 )
+        except grpc.aio.AbortError as error:
+            loop.call_soon(drop_tracebacks, error)  # the call keeps it, and it these frames
+            raise
         finally:
-            del data  # gRPC keeps an abort, and with it this frame, in a cycle
+            del data
 
     def _cancel_with_caller(self, task: asyncio.Task[Any] | None, call: object) -> None:
         self._spawn(self._private._handle_cancellation_from_core(task, call, self._loop))

@@ -1,4 +1,6 @@
 import asyncio
+import gc
+import weakref
 
 import grpc
 import pytest
@@ -11,6 +13,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 
 from inarow_service.transports import grpc_intake
 from inarow_service.transports.grpc_port import _OPTIONS
+from tests.service.matches.players import until
 
 
 @pytest.mark.parametrize(
@@ -72,4 +75,32 @@ async def test_a_silent_peer_is_dropped_after_the_documented_times():
         assert b"timeout" in await asyncio.wait_for(reader.read(), 40)
     finally:
         writer.close()
+        await server.stop(None)
+
+
+async def test_a_refused_call_is_freed_without_the_collector():
+    class Local:
+        pass
+
+    held = weakref.WeakSet()
+
+    async def refuse(request, context):
+        held.add(local := Local())
+        await context.abort(grpc.StatusCode.INVALID_ARGUMENT, str(local))
+
+    server = grpc.aio.server()
+    intake = grpc_intake.Intake(server)
+    intake.add("test", {"Refuse": grpc.unary_unary_rpc_method_handler(refuse)})
+    port = server.add_insecure_port("127.0.0.1:0")
+    await server.start()
+    intake.start()
+    gc.disable()
+    try:
+        async with grpc.aio.insecure_channel(f"127.0.0.1:{port}") as channel:
+            for _ in range(34):
+                call = channel.unary_unary("/test/Refuse")(b"")
+                assert await call.code() == grpc.StatusCode.INVALID_ARGUMENT
+        await until(lambda: len(held) < 10)  # grpc.aio's own loop takes a few
+    finally:
+        gc.enable()
         await server.stop(None)

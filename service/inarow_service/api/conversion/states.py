@@ -2,8 +2,7 @@
 
 Building a protobuf submessage from Python costs far more than parsing one, and parsing joined
 messages merges them. So the parts that recur are serialized once, then joined and parsed. That
-writes a Connect Four state in 2.8 µs instead of 7.3, and a gomoku state in 20 instead of 101
-(`python -m benchmarks.server.shortcuts`).
+writes a state three to five times as fast (`python -m benchmarks.server.shortcuts`).
 """
 
 from functools import cache, lru_cache
