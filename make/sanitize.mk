@@ -1,6 +1,8 @@
 # Builds a second copy of the core with ASan, UBSan and the searches' invariants, and runs its tests
 # and the fuzzer on it. Needs GCC on Linux.
 SANITIZED := $(CURDIR)/build/sanitize
+# Each CPU build takes minutes with the checks in.
+SANITIZED_BUILDS ?= native
 
 # Python is not built with ASan, so the runtime is preloaded; libstdc++ with it, or ASan aborts when
 # a C++ peer throws. Python's own allocator would hide overruns, and it frees little at exit.
@@ -11,7 +13,7 @@ SANITIZED_PYTHON = \
 
 .PHONY: sanitize
 sanitize: dev ## Run the core's tests and the notation fuzzer on a debug build with ASan and UBSan
-	CC=make/sanitizing-cc CFLAGS= $(BIN)/python setup.py --quiet \
+	INAROW_CPU_BUILDS=$(SANITIZED_BUILDS) CC=make/sanitizing-cc CFLAGS= $(BIN)/python setup.py --quiet \
 		build --build-base $(SANITIZED) --build-lib $(SANITIZED)/lib
 	$(SANITIZED_PYTHON) -c 'import inarow_core.referee.position as m; assert "sanitize" in m.__file__'
 	$(SANITIZED_PYTHON) -m pytest tests/core -m 'not external and not slow' --capture=sys $(ARGS)
