@@ -171,7 +171,8 @@ def test_the_rules_and_the_dashboard_arrive_unchanged():
 
 def test_every_variable_is_one_that_the_server_reads():
     """It ignores unknown ones, so a misspelt INAROW_TOKEN_FILE would leave it open."""
-    known = {f"INAROW_{name.upper()}" for name in Settings.model_fields} | {"SQLITE_TMPDIR"}
+    known = {f"INAROW_{name.upper()}" for name in Settings.model_fields}
+    known |= {"SQLITE_TMPDIR", "OTEL_SERVICE_NAME"}
     charts = [only(rendered(*each), "Deployment") for each in (EVERYTHING, [SQLITE, ONE_REPLICA])]
     for deployment in [*charts, sidecar_example()]:
         assert {variable["name"] for variable in server_container(deployment)["env"]} <= known

@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from inarow_core import Position, Proof, Rules, Topology
+from inarow_core.boards.bitboard.builds import usable_builds
 from inarow_core.boards.layouts import board_class
 from tests.core.positions import BUILDS, bitboard_rules, late_position, tense_position
 
@@ -69,7 +70,10 @@ def test_all_builds_and_board_classes_search_the_same_tree(engine_on):
             assert answers(engine_on(build, kernel)) == expected
 
 
-@pytest.mark.parametrize(("build", "prints"), [("portable", "portable"), ("sse9", "runs only")])
+SLOWEST = usable_builds()[0]
+
+
+@pytest.mark.parametrize(("build", "prints"), [(SLOWEST, SLOWEST), ("sse9", "INAROW_CPU_BUILD is")])
 def test_a_variable_forces_the_build(build, prints):
     result = subprocess.run(
         [sys.executable, "-c", "import inarow_core; print(inarow_core.CPU_BUILD)"],
@@ -78,7 +82,7 @@ def test_a_variable_forces_the_build(build, prints):
         text=True,
     )
     assert prints in result.stdout + result.stderr
-    assert (result.returncode == 0) == (build == "portable")
+    assert (result.returncode == 0) == (build == SLOWEST)
 
 
 @pytest.mark.slow
