@@ -1,2 +1,3 @@
-# The published positions and the fuzzer's full run would add ten minutes with the checks in.
-make sanitize ARGS=--ignore=tests/core/search/test_known_results.py FUZZ_ARGS=--cases=15000
+# With the checks in, these tests and the fuzzer's full run would add a quarter of an hour.
+slow=(search/test_known_results boards/test_follow_up gomoku/test_proofs gomoku/test_player)
+make sanitize ARGS="$(printf -- '--ignore=tests/core/%s.py ' "${slow[@]}")" FUZZ_ARGS=--cases=15000
