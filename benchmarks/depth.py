@@ -7,8 +7,9 @@ from itertools import islice
 
 from bitbully import BitBully
 
-from benchmarks.peer import cpu_seconds, heading, milliseconds, race
+from benchmarks.peer import heading, race
 from benchmarks.positions import sample
+from benchmarks.timing import cpu_seconds, milliseconds
 from inarow_core import CPU_BUILD, Engine, Position, Rules, Topology
 
 BOARDS = [

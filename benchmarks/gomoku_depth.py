@@ -1,10 +1,11 @@
 """What a `depth` costs on 15x15 middle games, in CPU time."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import count, islice
 from statistics import median, quantiles
-from time import thread_time
 
+from benchmarks.timing import cpu_seconds
 from inarow_core import Engine, GameKind, Level, Position, Proof, Rules, Topology
 
 POSITIONS = 100
@@ -30,11 +31,8 @@ def main() -> None:
     for topology in (Topology.PLANE, Topology.KLEIN):
         positions = list(islice(middle_games(engine, Rules(GameKind.GOMOKU, topology)), POSITIONS))
         for depth in (2, 4, 6, 8):
-            times = []
-            for position in positions:
-                started = thread_time()
-                engine.best_move(position, depth=depth)
-                times.append(1e3 * (thread_time() - started))
+            search = partial(engine.best_move, depth=depth)
+            times = [1e3 * cpu_seconds(search, position) for position in positions]
             figures = f"{median(times):.3g} | {quantiles(times, n=10)[-1]:.3g}"
             print(f"| {topology.name.lower()} | {depth} | {figures} |", flush=True)
 

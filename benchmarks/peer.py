@@ -1,18 +1,14 @@
-"""What the benchmarks against BitBully share: its boards, the timing, and the position sets."""
+"""What the benchmarks against BitBully share: its boards, the race, and the position sets."""
 
 from collections.abc import Callable
 from itertools import islice
-from statistics import mean, median
-from time import thread_time
-from typing import TypeVar
 
 from bitbully import Board
 
 from benchmarks.positions import sample
+from benchmarks.timing import cpu_seconds, milliseconds, speeds
 from inarow_core import CPU_BUILD, Engine, Position, Rules
 from tests import published
-
-T = TypeVar("T")
 
 # Pons's sets are named for the plies played (L) and the plies that best play still takes (R).
 _PLAYED = {"L1": range(4, 15), "L2": range(15, 29), "L3": range(29, 41)}
@@ -21,21 +17,6 @@ _REMAINING = {"R1": range(15), "R2": range(15, 29), "R3": range(29, 43)}
 
 def board_of(position: Position) -> Board:
     return Board([move.column - 1 for move in position.history or ()])
-
-
-def cpu_seconds(call: Callable[[T], object], argument: T) -> float:
-    started = thread_time()
-    call(argument)
-    return thread_time() - started
-
-
-def milliseconds(seconds: list[float]) -> str:
-    """The mean and the median, as two cells of a table."""
-    return " | ".join(f"{float(f'{1e3 * it(seconds):.3g}'):,g}" for it in (mean, median))
-
-
-def speeds(theirs: list[float], ours: list[float]) -> str:
-    return " | ".join(f"{it(theirs) / it(ours):.1f}x" for it in (mean, median))
 
 
 def heading(first: str) -> str:

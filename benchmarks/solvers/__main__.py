@@ -13,10 +13,10 @@ import sys
 import time
 from contextlib import ExitStack
 from itertools import islice
-from statistics import mean, median
 from typing import NamedTuple
 
 from benchmarks.positions import sample
+from benchmarks.timing import milliseconds, speeds
 from inarow_core import Position, Rules
 from inarow_core.boards.bitboard.builds import usable_builds
 
@@ -76,10 +76,8 @@ def compare(chosen: PositionSet, peer_path: str, builds: list[str], seed: str) -
                 raise SystemExit(f"the scores of {position.moves} differ: {scores}")
     heading = f"{width}x{height}, plies {plies.start} to {plies[-1]}, {count}, {hash_mb:,} MB"
     for name, program in programs.items():
-        own = [mean(program.seconds), median(program.seconds)]
-        times = " | ".join(f"{float(f'{1e3 * it:.3g}'):,g}" for it in own)
-        speeds = f"{mean(peer.seconds) / own[0]:.1f}x | {median(peer.seconds) / own[1]:.1f}x"
-        rest = " | | " if program is peer else f"{program.nodes / count:,.0f} | {speeds}"
+        times, speed = milliseconds(program.seconds), speeds(peer.seconds, program.seconds)
+        rest = " | | " if program is peer else f"{program.nodes / count:,.0f} | {speed}"
         print(f"| {heading} | {name} | {times} | {rest} |", flush=True)
         heading = ""
 
