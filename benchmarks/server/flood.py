@@ -7,10 +7,9 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.server.h2load import PROTOCOLS, Run, body_of, h2load
+from benchmarks.server.h2load import Run, command_for, h2load
 from benchmarks.server.workload import MIDGAME, VALIDATE_MOVE, grpc_url, print_table, resident_mb
 from tests.servers import Server, running_server
 from tests.service.callers import GrpcCaller, path_of, request_for
@@ -49,22 +48,21 @@ FLOODS = {
 def flooding(server: Server, flood: Flood) -> Iterator[None]:
     """Each call that ends, answered or refused, is followed at once by another."""
     method, fields, protocol = flood
+    url, in_flight, connections = server.web_url + path_of(method), 1, IN_FLIGHT
     if protocol == "gRPC":
-        target = [f"-m{IN_FLIGHT}", f"http://{server.grpc_address}{path_of(method)}"]
-    else:
-        target = [f"-c{IN_FLIGHT}", f"{server.web_url}{path_of(method)}"]
-    with tempfile.TemporaryDirectory() as folder:
-        data = Path(folder, "body")
-        data.write_bytes(body_of(request_for(method, **fields), protocol))
-        command = ["h2load", "-D600", f"-d{data}", *PROTOCOLS[protocol][0], *target]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-            try:
-                time.sleep(0.3)
-                yield
-                if process.poll() is not None:
-                    raise SystemExit(f"The flood of {method} ended early.")
-            finally:
-                process.terminate()
+        url, in_flight, connections = f"http://{server.grpc_address}{path_of(method)}", IN_FLIGHT, 1
+    request = request_for(method, **fields)
+    with (
+        command_for(url, request, protocol, in_flight, connections) as command,
+        subprocess.Popen([*command, "-D600"], stdout=subprocess.DEVNULL) as process,
+    ):
+        try:
+            time.sleep(0.3)
+            yield
+            if process.poll() is not None:
+                raise SystemExit(f"The flood of {method} ended early.")
+        finally:
+            process.terminate()
 
 
 def probe(server: Server) -> Run:

@@ -4,6 +4,8 @@ import shutil
 import struct
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,6 +49,20 @@ def body_of(request: Message, protocol: str) -> bytes:
     return struct.pack(">BI", 0, len(body)) + body if framed else body
 
 
+@contextmanager
+def command_for(
+    url: str, request: Message, protocol: str, in_flight: int, connections: int
+) -> Iterator[list[str]]:
+    """`in_flight` is for each connection. h2load sees no gRPC status, so the caller checks the
+    server's own count of successes."""
+    if shutil.which("h2load") is None:
+        raise SystemExit("This benchmark needs h2load, from Debian's nghttp2-client.")
+    flags, _ = PROTOCOLS[protocol]
+    with tempfile.NamedTemporaryFile() as data:
+        Path(data.name).write_bytes(body_of(request, protocol))
+        yield ["h2load", f"-m{in_flight}", f"-c{connections}", f"-d{data.name}", *flags, url]
+
+
 def h2load(
     url: str,
     request: Message,
@@ -55,24 +71,17 @@ def h2load(
     protocol: str = "gRPC",
     in_flight: int = 1,
     rate: int | None = None,
-    connections: int = 1,
     headers: dict[str, str] | None = None,
 ) -> Run:
-    """h2load sees no gRPC status, so the caller checks the server's own count of successes."""
-    if shutil.which("h2load") is None:
-        raise SystemExit("This benchmark needs h2load, from Debian's nghttp2-client.")
-    flags, _ = PROTOCOLS[protocol]
-    with tempfile.TemporaryDirectory() as folder:
-        data, log = Path(folder, "body"), Path(folder, "log")
-        data.write_bytes(body_of(request, protocol))
-        pace = [f"--rps={rate}"] if rate else []
-        command = ["h2load", f"-n{calls}", f"-m{in_flight}", f"-d{data}", f"--log-file={log}"]
-        command += [
-            f"-c{connections}",
-            *(f"-H{key}: {value}" for key, value in (headers or {}).items()),
-        ]
-        subprocess.run([*command, *flags, *pace, url], check=True, stdout=subprocess.DEVNULL)
-        rows = [list(map(int, line.split())) for line in log.read_text().splitlines()]
+    """Makes that many calls on one connection."""
+    with (
+        command_for(url, request, protocol, in_flight, 1) as command,
+        tempfile.NamedTemporaryFile("r") as log,
+    ):
+        command += [f"-n{calls}", f"--log-file={log.name}", *([f"--rps={rate}"] if rate else [])]
+        command += [f"-H{key}: {value}" for key, value in (headers or {}).items()]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        rows = [list(map(int, line.split())) for line in log]
     if [status for _, status, _ in rows] != [200] * calls:
         raise SystemExit(f"Some calls to {url} failed.")
     span = max(start + taken for start, _, taken in rows) - min(start for start, _, _ in rows)

@@ -1,9 +1,15 @@
-"""Short calls to one process and to two, and the memory of each."""
+"""Short calls to one process and to two, the cores that each takes, and its memory."""
 
-from functools import partial
+import re
+import resource
+import statistics
+import subprocess
+import time
+from typing import NamedTuple
 
-from benchmarks.server.calls import in_turns
-from benchmarks.server.h2load import h2load
+from google.protobuf.message import Message
+
+from benchmarks.server.h2load import command_for
 from benchmarks.server.workload import (
     SHALLOW_MOVE,
     VALIDATE_MOVE,
@@ -13,9 +19,11 @@ from benchmarks.server.workload import (
     require_no_failures,
     resident_mb,
 )
-from tests.servers import running_server
+from tests.servers import Server, running_server
 
-CALLS = 2000
+ROUNDS = 3
+# By time, since a count of calls for each connection would leave one process idle at the end.
+MILLISECONDS, WARM_UP = 1000, 100
 # The kernel deals connections out by a hash, so a few might all go to one process.
 CONNECTIONS = 32
 LOADS = (
@@ -25,34 +33,58 @@ LOADS = (
 )
 
 
+class Round(NamedTuple):
+    rate: float
+    server_cores: float
+    client_cores: float
+
+
+def cpu_seconds(server: Server) -> tuple[float, float]:
+    """The server's, and those of the clients that have ended."""
+    clients = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return server.metric("process_cpu_seconds_total"), clients.ru_utime + clients.ru_stime
+
+
+def saturate(server: Server, method: str, request: Message, protocol: str) -> Round:
+    url, in_flight = server.web_url + path(method), 1
+    if protocol == "gRPC":
+        url, in_flight = grpc_url(server, method), 4
+    with command_for(url, request, protocol, in_flight, CONNECTIONS) as command:
+        command += [f"-D{MILLISECONDS}ms", f"--warm-up-time={WARM_UP}ms"]
+        before, began = cpu_seconds(server), time.perf_counter()
+        report = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+        seconds, after = time.perf_counter() - began, cpu_seconds(server)
+    answered = int(re.search(r"(\d+) succeeded", report)[1])
+    cores = ((end - start) / seconds for start, end in zip(before, after, strict=True))
+    return Round(answered * 1000 / MILLISECONDS, *cores)
+
+
+def compare(one: Server, two: Server, method: str, request: Message, protocol: str) -> list[str]:
+    """In turns, so that a slow spell of the machine falls on both. The first round warms."""
+    _, *rounds = (
+        [saturate(server, method, request, protocol) for server in (one, two)]
+        for _ in range(1 + ROUNDS)
+    )
+    means = [
+        Round(*map(statistics.mean, zip(*each, strict=True))) for each in zip(*rounds, strict=True)
+    ]
+    for server in (one, two):
+        require_no_failures(server, method)
+    return [
+        f"{method}, {protocol}",
+        *(f"{mean.rate:,.0f}" for mean in means),
+        f"{means[1].rate / means[0].rate:.2f}x",
+        *(f"{mean.server_cores:.2f} + {mean.client_cores:.2f}" for mean in means),
+    ]
+
+
 def main() -> None:
     # Until a process has seen that the searches are short, they need room in its queue.
-    serve = partial(running_server, "--max-queue=256")
-    with serve() as one, serve("--processes=2") as two:
-        servers, rows = {"one": one, "two": two}, []
-        for method, request, protocol in LOADS:
-            is_grpc = protocol == "gRPC"
-            runs = in_turns(
-                {
-                    name: partial(
-                        h2load,
-                        grpc_url(server, method) if is_grpc else server.web_url + path(method),
-                        request,
-                        CALLS,
-                        protocol=protocol,
-                        connections=CONNECTIONS,
-                        in_flight=4 if is_grpc else 1,
-                    )
-                    for name, server in servers.items()
-                }
-            )
-            rates = [f"{run.rate:,.0f}" for run in runs.values()]
-            speed = runs["two"].rate / runs["one"].rate
-            rows.append([f"{method}, {protocol}", *rates, f"{speed:.2f}x"])
-            for server in servers.values():
-                require_no_failures(server, method)
-        rows.append(["Resident MiB", *(f"{resident_mb(each):.0f}" for each in (one, two)), ""])
-    print_table(["Calls/s", "One process", "Two", "Speed"], rows)
+    room = "--max-queue=256"
+    with running_server(room) as one, running_server(room, "--processes=2") as two:
+        header = ["Calls/s", "One process", "Two", "Speed", "Cores, one + client", "Two + client"]
+        print_table(header, (compare(one, two, *load) for load in LOADS))
+        print(f"Resident MiB: {resident_mb(one):.0f} and {resident_mb(two):.0f}.")
 
 
 if __name__ == "__main__":
