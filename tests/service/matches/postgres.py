@@ -29,7 +29,14 @@ class Postgres:
         if self._user:
             for path in (folder, folder / "password"):
                 shutil.chown(path, self._user)
-        self._run("initdb", "-U", "inarow", "-A", "md5", "--pwfile=password", "--no-sync")
+
+    def create(self, primary=None):
+        """With a `primary`, as its streaming standby."""
+        if primary is None:
+            self._run("initdb", "-U", "inarow", "-A", "md5", "--pwfile=password", "--no-sync")
+        else:
+            copy = "--write-recovery-conf", "--checkpoint=fast", "--no-sync"
+            self._run("pg_basebackup", "--dbname", primary.url(), *copy)
 
     def start(self):
         # Only its processes crash, which loses no write. Recovery would sync thousands of files.
@@ -39,6 +46,18 @@ class Postgres:
     def crash(self):
         """Stops with no checkpoint, so the next start must recover from the log."""
         self._run("pg_ctl", "stop", "--wait", "-m", "immediate")
+
+    @property
+    def is_running(self):
+        return (self._data / "postmaster.pid").exists()
+
+    def promote(self):
+        self._run("pg_ctl", "promote", "--wait")
+
+    def configure(self, name, value):
+        with self.connect() as connection:
+            connection.execute(f"ALTER SYSTEM SET {name} = '{value}'")
+            connection.execute("SELECT pg_reload_conf()")
 
     @contextmanager
     def stopped(self):
@@ -86,14 +105,16 @@ class Postgres:
 
 
 @contextmanager
-def running_postgres():
+def running_postgres(primary=None):
     with tempfile.TemporaryDirectory(prefix="inarow-postgres-", dir=_roomy_memory()) as folder:
         postgres = Postgres(Path(folder))
+        postgres.create(primary)
         postgres.start()
         try:
             yield postgres
         finally:
-            postgres.crash()
+            if postgres.is_running:
+                postgres.crash()
 
 
 def _roomy_memory():

@@ -4,23 +4,22 @@ import asyncio
 import re
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import psycopg
 import pytest
 from structlog.testing import capture_logs
 
-from inarow_service.api.errors import ServiceError
 from inarow_service.matches.store import database
 from tests.service.matches.players import (
-    PATIENCE,
     Player,
     friends,
     local_api,
     next_change,
     refused,
-    seat_friends,
     until,
 )
+from tests.service.matches.postgres import running_postgres
 from tests.service.matches.store.test_store import query
 
 OUTAGE = ["match store unavailable", "match store is back"]
@@ -59,11 +58,7 @@ async def test_a_full_disk_is_one_outage(tmp_path, log):
 
 @pytest.mark.external
 async def test_a_read_only_database_is_one_outage_even_if_nobody_writes(postgres, log):
-    def set_read_only(value):
-        with postgres.connect() as connection:
-            connection.execute(f"ALTER SYSTEM SET default_transaction_read_only = {value}")
-            connection.execute("SELECT pg_reload_conf()")
-
+    set_read_only = partial(postgres.configure, "default_transaction_read_only")
     async with local_api(postgres.new_database()) as api:
         first, _ = await friends(api)
         try:
@@ -147,24 +142,24 @@ async def test_a_cached_match_never_overwrites_a_move_made_after_a_failover(post
 
 
 @pytest.mark.external
-async def test_a_watcher_who_saw_a_lost_move_goes_on(postgres):
-    url = postgres.new_database()
-    async with local_api(url) as api:
-        first, second = await seat_friends(Player(api), Player(api))
-        await first.move(4)
-        async with second.watch() as stream:
-            seen = (await next_change(stream)).version
-            lose_the_last_change(url)
-            with postgres.stopped(), refused("UNAVAILABLE", "STORE_UNAVAILABLE"):
-                await next_change(stream)
-        async with asyncio.timeout(PATIENCE):
-            while True:
-                try:
-                    await second.look()
-                    break
-                except ServiceError:
-                    await asyncio.sleep(0.05)
-        async with second.watch(after_version=seen) as stream:
-            assert (await next_change(stream)).state.ply == 0
-            await first.move(1)
-            assert (await next_change(stream)).state.position.moves == "1"
+async def test_a_failover_loses_only_what_the_standby_did_not_confirm_and_watchers_go_on():
+    with running_postgres() as primary, running_postgres(primary) as standby:
+        both = primary.url().replace("/postgres", f",127.0.0.1:{standby.port}/postgres")
+        primary.configure("synchronous_standby_names", "*")
+        async with local_api(f"{both}?target_session_attrs=read-write") as api:
+            first, second = await friends(api)
+            await first.move(4)
+            with standby.stopped():
+                primary.configure("synchronous_standby_names", "")
+                await second.move(5, ply=1)
+                async with first.watch() as stream:
+                    seen = (await next_change(stream)).version
+                    primary.crash()
+                    with refused("UNAVAILABLE", "STORE_UNAVAILABLE"):
+                        await next_change(stream)
+            standby.promote()
+            await until(lambda: is_up(api))
+            async with first.watch(after_version=seen) as stream:
+                assert (await next_change(stream)).state.position.moves == "4"
+                await second.move(1, ply=1)
+                assert (await next_change(stream)).state.position.moves == "4,1"
