@@ -7,8 +7,11 @@ import argparse
 import json
 import operator
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from datetime import timedelta
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -17,11 +20,11 @@ from inarow_core import GameKind, Goal, Position, Rules, Topology
 from inarow_core.referee import MAX_LINE_LENGTH, MAX_SIDE
 from inarow_service.api.conversion.states import rules_to_proto
 from tests.servers import Server, running_server
-from tests.service.callers import CALLERS, GrpcCaller, refusal, request_for
+from tests.service.callers import CALLERS, GrpcCaller, RefusedError, refusal, request_for
 from tests.service.transports.test_large_requests import EMPTY_CELLS, MANY, field
 
 REPEATS = 20
-TIME_LIMIT = 0.01
+TIME_LIMITS = 0.01, 0.2
 NARROW = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 16)]
 LONG_MOVES = {"position": {"moves": "4" * 2 * MANY}}
 ESCAPES = b"," * 5000 + b'\\"' * MANY  # with commas, so that the strings must be told apart
@@ -88,25 +91,35 @@ def long_games() -> Iterator[Position]:
         yield position
 
 
+def largest_searches() -> Iterator[tuple[str, dict[str, object]]]:
+    """Each call that has a time limit, and its other fields."""
+    for game in long_games():
+        rules = rules_to_proto(game.rules)
+        for plies in (6, game.ply // 2, game.ply):
+            moves = Position.from_history(game.history[:plies], game.rules).moves
+            for method in ("BestMove", "Analyze", "RankMoves", "ReviewGame"):
+                yield method, {"position": {"rules": rules, "moves": moves}}
+        for win_in in (2, 4, 7):
+            yield "GetPuzzle", {"rules": rules, "win_in": win_in, "seed": 1}
+
+
 def time_limits(server: Server) -> None:
-    costs = {method: [] for method in ("BestMove", "Analyze", "RankMoves", "ReviewGame")}
+    overruns = defaultdict(lambda: {limit: [] for limit in TIME_LIMITS})
     with closing(GrpcCaller(server)) as caller:
-        for game in long_games():
-            for plies in (6, game.ply // 2, game.ply):
-                moves = Position.from_history(game.history[:plies], game.rules).moves
-                position = {"rules": rules_to_proto(game.rules), "moves": moves}
-                for method, spent in costs.items():
-                    limit = {"nanos": round(TIME_LIMIT * 1e9)}
-                    began, worked = time.perf_counter(), cpu_seconds(server)
-                    caller(method, position=position, time_limit=limit)
-                    spent.append((time.perf_counter() - began, cpu_seconds(server) - worked))
+        for limit, (method, fields) in product(TIME_LIMITS, largest_searches()):
+            began = time.perf_counter()
+            try:
+                caller(method, time_limit=timedelta(seconds=limit), **fields)
+            except RefusedError as error:
+                if error.reason not in ("PUZZLE_TIMED_OUT", "NO_PUZZLE"):
+                    raise
+            overruns[method][limit].append(time.perf_counter() - began - limit)
     print_table(
+        ["Most ms over a limit of", *(f"{limit * 1000:g} ms" for limit in TIME_LIMITS)],
         [
-            f"{MAX_SIDE}x{MAX_SIDE}, with a limit of {TIME_LIMIT * 1000:g} ms",
-            "Longest call, ms",
-            "Most CPU, ms",
+            [method, *most_milliseconds(zip(*by_limit.values(), strict=True))]
+            for method, by_limit in overruns.items()
         ],
-        [[method, *most_milliseconds(spent)] for method, spent in costs.items()],
     )
 
 
