@@ -23,6 +23,7 @@ from inarow_service.engine.service import EngineService
 from inarow_service.matches.disabled import MatchesDisabled
 from inarow_service.server.access_log import AccessLog
 from inarow_service.server.logs import configure_logging
+from inarow_service.server.open_files import make_room_for
 from inarow_service.server.ports import claiming, log_ready
 from inarow_service.server.process_counts import ProcessCounts
 from inarow_service.server.settings import Settings
@@ -164,11 +165,15 @@ class Server:
         bound = settings.model_copy()
         web, bound.web_address = self._listen("--web-address", settings.web_address, shared)
         probes, bound.metrics_address = self._listen("--metrics-address", settings.metrics_address)
+        connections = make_room_for(settings.connection_capacity)
+        if settings.max_connections and connections < settings.max_connections:
+            log.warning("the limit on open files lowers --max-connections", connections=connections)
         grpc_port = GrpcPort(
             dispatcher,
             self._health,
-            settings.max_connection_age,
-            settings.long_calls,
+            max_connections=connections,
+            max_connection_age=settings.max_connection_age,
+            long_calls=settings.long_calls,
             shared=shared,
         )
         with claiming("--grpc-address", settings.grpc_address):
@@ -178,7 +183,7 @@ class Server:
             application = metrics_application(self.registry, self._health.serve_probe)
             self._parts.push_async_callback(HttpPort(application, probes).stop)
         if web is not None:
-            self._parts.push_async_callback(self._serve_web(dispatcher, web, tls).stop)
+            self._parts.push_async_callback(self._serve_web(dispatcher, web, tls, connections).stop)
         await grpc_port.start()
         self._grpc_port = grpc_port  # collecting it would run gRPC's own shutdown
         self._parts.push_async_callback(grpc_port.flush, _PORT_GRACE)
@@ -193,7 +198,9 @@ class Server:
             listener = self._parts.enter_context(address.listen(shared=shared))
         return listener, address.of(listener)
 
-    def _serve_web(self, dispatcher: Dispatcher, web: socket.socket, tls: Tls | None) -> HttpPort:
+    def _serve_web(
+        self, dispatcher: Dispatcher, web: socket.socket, tls: Tls | None, connections: int
+    ) -> HttpPort:
         from inarow_service.transports.web_port import web_application
 
         settings = self._settings
@@ -202,6 +209,7 @@ class Server:
             only_for_hosts(application, settings.allowed_host),
             web,
             tls=tls.web_context if tls else None,
+            max_connections=connections,
             max_connection_age=settings.max_connection_age,
         )
 

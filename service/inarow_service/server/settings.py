@@ -16,6 +16,7 @@ from inarow_service.transports.addresses import TcpAddress, UnixAddress
 ENV_PREFIX = "INAROW_"
 
 _QUEUE_PER_WORKER = 8
+_SPARE_CONNECTIONS = 4096
 _BALANCER_DRAIN_DELAY = 5.0
 _DAY = 86_400
 _DIVIDED = ("workers", "hash_mb", "max_watchers", "max_waiting_players")
@@ -61,6 +62,13 @@ class ListenSettings(BaseModel):
     )
     allowed_host: Annotated[list[str], NoDecode] = Field(
         [], description="Serve the web port only under this name, or *.NAME. Repeatable."
+    )
+    max_connections: int | None = Field(
+        None,
+        ge=1,
+        le=2**30,
+        description=f"On each API port of each process. Default: {_SPARE_CONNECTIONS} more than"
+        " the searches, match streams and waits that may be open.",
     )
 
     @field_validator("allowed_host")
@@ -252,6 +260,11 @@ class Settings(
         """How many searches, match streams and waits for an opponent can be open at once."""
         players = self.max_watchers + self.max_waiting_players if self.store else 0
         return self.workers + self.queue_capacity + players
+
+    @property
+    def connection_capacity(self) -> int:
+        """By default, each long call can have a connection to itself."""
+        return self.max_connections or self.long_calls + _SPARE_CONNECTIONS
 
     @property
     def drain_seconds(self) -> float:

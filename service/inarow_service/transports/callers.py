@@ -57,7 +57,7 @@ class Callers:
         elif self._proxies:
             source = _source_of(self.address_of(call))
         else:
-            source = _source_of_peer(call.peer())
+            source = source_of_peer(call.peer())
         name = call.header(NAME_HEADER)
         return Caller(source, _digest(name) if name else "")
 
@@ -74,7 +74,7 @@ class Callers:
 
 
 @lru_cache(maxsize=4096)
-def _source_of_peer(peer: str) -> str:
+def source_of_peer(peer: str) -> str:
     return _source_of(_peer_address(peer))
 
 

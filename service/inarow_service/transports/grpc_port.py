@@ -47,6 +47,7 @@ _OPTIONS = [
     # By default a stream may send 4 MiB before it is asked to.
     ("grpc.http2.bdp_probe", 0),
     ("grpc.http2.lookahead_bytes", WINDOW_BYTES),
+    ("grpc.server_handshake_timeout_ms", 20_000),  # by default a mute peer stays for 2 minutes
     # Find dead peers, so that their searches and streams end.
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.keepalive_timeout_ms", 20_000),
@@ -87,9 +88,10 @@ class GrpcPort:
         self,
         dispatcher: Dispatcher,
         health: Health,
+        *,
+        max_connections: int,
         max_connection_age: int,
         long_calls: int,
-        *,
         shared: bool,
     ) -> None:
         """`long_calls` is how many calls may stay open. One connection can hold them all.
@@ -101,6 +103,7 @@ class GrpcPort:
         options = [
             *_OPTIONS,
             ("grpc.max_concurrent_streams", streams),
+            ("grpc.max_allowed_incoming_connections", max_connections),
             # The default lets a second server share the port in silence.
             ("grpc.so_reuseport", int(shared)),
         ]

@@ -5,11 +5,12 @@ import socket
 import ssl
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import uvicorn
 from starlette.types import ASGIApp, Scope, Send
 
-from inarow_service.transports.http_parsing import WholeBodyProtocol
+from inarow_service.transports.http_limits import LimitedProtocol, PortLimits
 
 Header = tuple[bytes, bytes]
 
@@ -17,6 +18,8 @@ PLAIN_TEXT = (b"content-type", b"text/plain; charset=utf-8")
 
 # Longer than the minute for which proxies commonly keep an idle connection, so they close first.
 _IDLE_SECONDS = 75
+# Enough for probes and scrapes.
+_FEW_CONNECTIONS = 256
 
 
 def request_header(scope: Scope, name: bytes) -> bytes | None:
@@ -49,12 +52,13 @@ class HttpPort:
         listener: socket.socket,
         *,
         tls: ssl.SSLContext | None = None,
+        max_connections: int = _FEW_CONNECTIONS,
         max_connection_age: int = 0,
     ) -> None:
         config = uvicorn.Config(
             application,
             interface="asgi3",
-            http=WholeBodyProtocol,
+            http=partial(LimitedProtocol, PortLimits(max_connections)),  # type: ignore[arg-type]
             ws="none",
             lifespan="off",
             log_config=None,
