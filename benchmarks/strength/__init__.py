@@ -1,1 +1,1 @@
-"""How well the engine plays: against its own levels, and against other programs."""
+"""How well the engine plays: against its own skills, and against other programs."""

@@ -3,16 +3,20 @@
 import argparse
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
+from benchmarks.strength.boards import BOARDS, Board
 from benchmarks.strength.gomocup import even_opening, gomocup_player
+from benchmarks.strength.ladder import cost_table, ladder_table
 from benchmarks.strength.matches import (
     RESULT_COLUMNS,
     Game,
     Schedule,
+    Table,
     interval,
     percentile_ms,
     results,
@@ -20,15 +24,10 @@ from benchmarks.strength.matches import (
 from benchmarks.strength.players import Mcts, engine_player
 from inarow_core import Cell, Engine, GameKind, Level, Position, Rules, Topology
 
-Table = Iterator[list[object]]
+T = TypeVar("T")
 
 MOVE_SECONDS = 0.1
 MCTS_SECONDS = 10 * MOVE_SECONDS
-LADDER_BOARDS = {
-    "Connect Four": Rules(),
-    "Klein Connect Four": Rules(topology=Topology.KLEIN),
-    "Gomoku": Rules(GameKind.GOMOKU),
-}
 # OpenSpiel lets an overline win.
 FREESTYLE = Rules(GameKind.GOMOKU, exact_length=False)
 MCTS_BOARDS = {
@@ -49,7 +48,7 @@ def times(games: list[Game]) -> list[object]:
     return [f"{percentile_ms(side, 50)} / {percentile_ms(side, 90)}" for side in (ours, theirs)]
 
 
-def chosen(boards: dict[str, Rules], options: argparse.Namespace) -> dict[str, Rules]:
+def chosen(boards: dict[str, T], options: argparse.Namespace) -> dict[str, T]:
     if options.board is None:
         return boards
     if options.board not in boards:
@@ -57,36 +56,25 @@ def chosen(boards: dict[str, Rules], options: argparse.Namespace) -> dict[str, R
     return {options.board: boards[options.board]}
 
 
+def rated_boards(options: argparse.Namespace) -> list[Board]:
+    return list(chosen(BOARDS, options).values())
+
+
 def ladder(schedule: Schedule, options: argparse.Namespace) -> Table:
-    """Each level against the one below."""
-    yield ["Board", "Match", *RESULT_COLUMNS, "Different games"]
-    for board, rules in chosen(LADDER_BOARDS, options).items():
-        engine = Engine()
-        for weaker, stronger in pairwise(Level):
-            match = f"{stronger.name} against {weaker.name}".lower()
-            players = (engine_player(engine, level, MOVE_SECONDS) for level in (stronger, weaker))
-            games = schedule.play(f"ladder {board} {match}", *players, empty_board(rules))
-            yield [board, match, *results(games), len({game.moves for game in games})]
+    """Each skill's fitted Elo, and its score against the one below and the one four below."""
+    return ladder_table(schedule, rated_boards(options))
 
 
 def cost(schedule: Schedule, options: argparse.Namespace) -> Table:
-    """The CPU time of a move at each level, in games against itself."""
-    yield ["Board", "Level", "Moves", "Median ms", "p99 ms", "Longest ms"]
-    for board, rules in chosen(LADDER_BOARDS, options).items():
-        engine = Engine()
-        for level in (Level.EASY, Level.NORMAL, Level.HARD):
-            player = engine_player(engine, level, MOVE_SECONDS)
-            games = schedule.play(f"cost {board} {level.name}", player, player, empty_board(rules))
-            seconds = [s for game in games for s in game.own_seconds + game.their_seconds]
-            percentiles = (percentile_ms(seconds, percent) for percent in (50, 99, 100))
-            yield [board, level.name.lower(), f"{len(seconds):,}", *percentiles]
+    """The CPU time of a move at each skill, in the ladder's games."""
+    return cost_table(schedule, rated_boards(options))
 
 
 def mcts(schedule: Schedule, options: argparse.Namespace) -> Table:
     """Full strength against OpenSpiel's MCTS bot, which thinks ten times as long."""
     yield ["Board", *RESULT_COLUMNS, *TIME_COLUMNS]
     for board, rules in chosen(MCTS_BOARDS, options).items():
-        ours = engine_player(Engine(), Level.PERFECT, MOVE_SECONDS)
+        ours = engine_player(Engine(), Level.PERFECT.skill, MOVE_SECONDS)
         games = schedule.play(f"mcts {board}", ours, Mcts(rules, MCTS_SECONDS), empty_board(rules))
         yield [board, *results(games), *times(games)]
 
@@ -116,7 +104,7 @@ def game_count(text: str) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.strength", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="BENCHMARK")
-    for table, games in ((ladder, 200), (cost, 100), (mcts, 20), (gomocup, 400)):
+    for table, games in ((ladder, 400), (cost, 400), (mcts, 20), (gomocup, 400)):
         command = commands.add_parser(table.__name__, help=table.__doc__)
         command.set_defaults(table=table)
         command.add_argument("--games", type=game_count, default=games, help="in each row")

@@ -4,7 +4,7 @@ import json
 import random
 import re
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import mean, stdev
@@ -15,6 +15,7 @@ from inarow_core import Outcome, Position
 JOURNALS = Path("build/strength")
 
 Clock = Callable[[], float]
+Table = Iterator[list[object]]
 
 
 @dataclass

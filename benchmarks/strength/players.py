@@ -36,14 +36,14 @@ def stop_after(cpu_seconds: float) -> Iterator[Stop]:
         watcher.join()
 
 
-def engine_player(engine: Engine, level: Level, cpu_seconds: float) -> Player:
-    """Only perfect play has a clock; the other levels count nodes."""
+def engine_player(engine: Engine, skill: int, cpu_seconds: float) -> Player:
+    """Only perfect play has a clock; the other skills count nodes."""
 
     def choose(position: Position, seed: int) -> Cell:
-        if level is not Level.PERFECT:
-            return engine.best_move(position, level=level, seed=seed).move
+        if skill != Level.PERFECT.skill:
+            return engine.best_move(position, skill=skill, seed=seed).move
         with stop_after(cpu_seconds) as stop:
-            return engine.best_move(position, level=level, stop=stop).move
+            return engine.best_move(position, skill=skill, stop=stop).move
 
     return choose
 

@@ -7,7 +7,7 @@ from inarow_core.boards.bitboard.builds import CPU_BUILD
 from inarow_core.book_builder import BookProgress, build_book
 from inarow_core.books.book_file import BookError
 from inarow_core.engine import Engine
-from inarow_core.players.levels import Level
+from inarow_core.players.levels import SKILLS, Level
 from inarow_core.puzzles import NoPuzzleError, Puzzle, find_puzzle
 from inarow_core.referee import (
     Cell,
@@ -45,6 +45,7 @@ from inarow_core.threats import Threat, Threats, find_threats
 
 __all__ = [
     "CPU_BUILD",
+    "SKILLS",
     "Analysis",
     "BookError",
     "BookProgress",

@@ -6,7 +6,7 @@ from os import PathLike
 from random import getrandbits
 
 from inarow_core.books.book_set import BookSet
-from inarow_core.players.levels import Level
+from inarow_core.players.levels import SCALE, SKILLS, STRENGTHS, Level
 from inarow_core.players.pool import PlayerPool
 from inarow_core.players.solver import Solver
 from inarow_core.referee import InputError, Position
@@ -55,28 +55,35 @@ class Engine:
         *,
         depth: int | None = None,
         level: Level | None = None,
+        skill: int | None = None,
         time_limit: float | None = None,
         seed: int | None = None,
         stop: Stop | None = None,
     ) -> Choice:
-        """Chooses a move at a depth or a level; with neither, at Level.PERFECT.
+        """Chooses a move at a depth, a level or a skill; with none, at Level.PERFECT.
 
         A search to `depth` uses no book, and misses no forced win or loss within that many plies.
-        The three lower levels vary their play unless `seed`, a 32-bit number, is given.
+        A `skill` is from 1 to 20, which is perfect. Below that, play varies unless `seed`, a 32-bit
+        number, is given. At a depth and at perfect it is fixed, unless a seed picks among equals.
         """
-        if depth is not None and level is not None:
-            raise InputError("give a depth or a level, not both.", "level", "CONFLICTING_FIELDS")
+        if (depth is not None) + (level is not None) + (skill is not None) > 1:
+            field = "level" if skill is None else "skill"
+            raise InputError("give one of depth, level and skill.", field, "CONFLICTING_FIELDS")
         depth = _checked_depth(position, depth)
-        level = Level.PERFECT if level is None else Level(level)
-        seed = getrandbits(32) if seed is None else within("seed", seed, 0, 2**32 - 1)
+        if skill is not None:
+            strength = SCALE.get(within("skill", skill, SKILLS[0], SKILLS[-1]))
+        else:
+            strength = None if level is None else STRENGTHS.get(Level(level))
+        seed = None if seed is None else within("seed", seed, 0, 2**32 - 1)
         control = Control(time_limit, stop)
         with self._players.lend(position.rules, control) as player:
             if depth is not None:
-                ranking = player.at_depth(position, depth, control)
-            elif level is Level.PERFECT:
-                ranking = player.at_best(position, None, control)
+                ranking = player.at_depth(position, depth, control, seed)
+            elif strength is None:
+                ranking = player.at_best(position, None, control, seed)
             else:
-                ranking = player.at_level(position, level, seed, control)
+                seed = getrandbits(32) if seed is None else seed
+                ranking = player.at_skill(position, strength, seed, control)
         best = candidate_of(position, ranking.moves[0])
         return Choice(best.move, best.evaluation, best.variation, _stats(ranking, control))
 
@@ -149,4 +156,4 @@ def within(name: str, value: int, lowest: int, highest: int) -> int:
     if not lowest <= index(value) <= highest:
         message = f"{name} is {show_number(value)}; use {lowest} to {highest}."
         raise InputError(message, name, "OUT_OF_RANGE")
-    return value
+    return index(value)

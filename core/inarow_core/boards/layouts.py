@@ -47,6 +47,11 @@ def board_class(rules: Rules) -> int | None:
 def layout_of(rules: Rules) -> Layout:
     kernel = board_class(rules)
     if kernel is None:
-        return LineLayout(rules, array("i", line_weights(rules)))
+        return line_layout_of(rules)
     weights = array("i", drop_weights(rules))
     return drop_kernel(kernel, rules.line_length)(rules, weights, network_weights(rules))
+
+
+@lru_cache(maxsize=CACHED_RULES)
+def line_layout_of(rules: Rules) -> LineLayout:
+    return LineLayout(rules, array("i", line_weights(rules)))

@@ -44,8 +44,11 @@ class FullStrengthSearch:
         shares = (share for most, share in _SOLVER_SHARES.items() if empty_cells <= most)
         self._solver_share = next(shares, _LEAST_SOLVER_SHARE)
 
-    def best(self, also: int | None = None) -> Ranking:
-        """Searches until the best move is proven, and the move `also`, or the time is up."""
+    def best(self, also: int | None = None, preferred: list[int] | None = None) -> Ranking:
+        """Searches until the best move is proven, and the move `also`, or the time is up.
+
+        Of equal moves it then takes the earliest in `preferred`.
+        """
         budget = _FIRST_BUDGET
         best = None
         while not self._control.timed_out:
@@ -57,6 +60,9 @@ class FullStrengthSearch:
             while not self._deepening.settled and self._deepen():
                 pass
             budget *= 2
+        if best is not None and preferred:
+            self._control.begin_stage()
+            best = self._proving.first_equal(preferred)
         moves = self._merged(first=best)
         if best is not None:
             with self._control.aside(_VARIATION_BUDGET):

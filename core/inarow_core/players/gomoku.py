@@ -3,9 +3,10 @@
 from collections import deque
 from collections.abc import Iterator
 
+from inarow_core.boards.layouts import line_layout_of
 from inarow_core.gomoku.selective import SelectiveSearch
-from inarow_core.players.levels import STRENGTHS, Level
-from inarow_core.players.player import Player
+from inarow_core.players.levels import FullWidthLimits, Strength
+from inarow_core.players.player import Player, random_for
 from inarow_core.referee import Position
 from inarow_core.search.control import Control
 from inarow_core.search.depth.table import DepthTable
@@ -21,18 +22,29 @@ class GomokuPlayer:
     def __init__(self, table: DepthTable, full_width: Player) -> None:
         self._search, self._full_width = SelectiveSearch(table), full_width
 
-    def at_level(self, position: Position, level: Level, seed: int, control: Control) -> Ranking:
-        return self._search.play(position, STRENGTHS[level].gomoku, seed, control)
+    def at_skill(
+        self, position: Position, strength: Strength, seed: int, control: Control
+    ) -> Ranking:
+        if isinstance(limits := strength.gomoku, FullWidthLimits):
+            blinder = strength._replace(full_width=limits)
+            return self._full_width.at_skill(position, blinder, seed, control)
+        return self._search.play(position, limits, seed, control)
 
-    def at_depth(self, position: Position, depth: int, control: Control) -> Ranking:
+    def at_depth(
+        self, position: Position, depth: int, control: Control, seed: int | None = None
+    ) -> Ranking:
         if _is_endgame(position, depth):
-            return self._full_width.at_depth(position, depth, control)
-        return _last(self._search.to_depth(position, depth, control, every_move=False))
+            return self._full_width.at_depth(position, depth, control, seed)
+        ranking = _last(self._search.to_depth(position, depth, control, every_move=False))
+        return _mirrored(position, ranking, seed)
 
-    def at_best(self, position: Position, also: int | None, control: Control) -> Ranking:
+    def at_best(
+        self, position: Position, also: int | None, control: Control, seed: int | None = None
+    ) -> Ranking:
         if _is_endgame(position):
-            return self._full_width.at_best(position, also, control)
-        return _last(self._search.deepen(position, control, every_move=also is not None))
+            return self._full_width.at_best(position, also, control, seed)
+        ranking = _last(self._search.deepen(position, control, every_move=also is not None))
+        return _mirrored(position, ranking, seed)
 
     def analyze(self, position: Position, depth: int | None, control: Control) -> Iterator[Ranking]:
         if _is_endgame(position, depth or 0):
@@ -48,3 +60,13 @@ def _is_endgame(position: Position, depth: int = 0) -> bool:
 
 def _last(rankings: Iterator[Ranking]) -> Ranking:
     return deque(rankings, maxlen=1)[0]
+
+
+def _mirrored(position: Position, ranking: Ranking, seed: int | None) -> Ranking:
+    """A selective search knows no move to be as good as its best, except the mirror images."""
+    if seed is None:
+        return ranking
+    best, *others = ranking.moves
+    images = line_layout_of(position.rules).mirror_images(position.stones, best.variation)
+    image = random_for(position, seed).choice(images)
+    return ranking._replace(moves=[best._replace(variation=image), *others])

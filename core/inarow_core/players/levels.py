@@ -1,47 +1,74 @@
-"""How far each level sees, and how it errs. Limits count nodes, so load changes no strength."""
+"""How far each skill sees, and how it errs. Limits count nodes, so load changes no strength."""
 
 from enum import IntEnum
 from typing import NamedTuple
 
 from inarow_core.gomoku.limits import Limits
 
+SKILLS = range(1, 21)
+"""From one that a young child beats to perfect play, in about even steps of Elo."""
+
 
 class Level(IntEnum):
-    """How well the engine plays. Each takes an immediate win; from NORMAL up, it blocks one."""
+    """A named skill. Each takes an immediate win; from NORMAL up, it blocks one."""
 
     EASY = 1
     NORMAL = 2
     HARD = 3
     PERFECT = 4
 
+    @property
+    def skill(self) -> int:
+        """Its place on the scale of SKILLS."""
+        return _NAMED_SKILLS[self]
+
+
+_NAMED_SKILLS = {Level.EASY: 6, Level.NORMAL: 10, Level.HARD: 14, Level.PERFECT: SKILLS[-1]}
+
 
 class FullWidthLimits(NamedTuple):
     depth: int
     noise: int
     """The standard deviation of the error in an estimate, where 1000 is a clear advantage."""
-    oversight: float
-    """The chance of not noticing that the opponent is about to win."""
+    blindness: float = 0.0
+    """The chance of overlooking even the plainest line of the opponent's; see sight.pyx."""
+    sure_plies: int = 2
+    """However blind, it overlooks no end of the game within so many plies."""
     nodes: int = 30_000
 
 
 class Strength(NamedTuple):
-    """One level, as each player plays it."""
+    """One skill, as each player plays it."""
 
     full_width: FullWidthLimits
-    gomoku: Limits
+    gomoku: Limits | FullWidthLimits
+    """The selective search overlooks no line, so the weakest skills do without it."""
 
 
-STRENGTHS = {
-    Level.EASY: Strength(
-        FullWidthLimits(depth=1, noise=1400, oversight=0.25),
-        Limits(depth=1, width=6, fours=0, threats=0, noise=1200, nodes=2_000),
-    ),
-    Level.NORMAL: Strength(
-        FullWidthLimits(depth=2, noise=900, oversight=0.0),
-        Limits(depth=2, width=10, fours=1, threats=0, noise=300, nodes=5_000),
-    ),
-    Level.HARD: Strength(
-        FullWidthLimits(depth=5, noise=380, oversight=0.0),
-        Limits(depth=6, width=14, fours=6, threats=3, noise=80, nodes=8_000),
-    ),
+_F = FullWidthLimits
+# `python -m tuning.skills` finds these rows.
+SCALE = {
+    skill: Strength(full_width, gomoku)
+    for skill, full_width, gomoku in (
+        (1, _F(1, 300, 0.7, 0), _F(1, 100, 0.6, 0)),
+        (2, _F(1, 300, 0.56, 0), _F(1, 100, 0.4, 0)),
+        (3, _F(1, 300, 0.43, 0), _F(1, 100, 0.2, 0)),
+        (4, _F(1, 300, 0.31, 0), _F(1, 100, 0.1, 0)),
+        (5, _F(1, 300, 0.25, 1), _F(1, 60, 0.03, 1)),
+        (6, _F(1, 300, 0.096, 1), Limits(1, 6, 0, 0, 1200, 2_000)),
+        (7, _F(2, 300, 0.088, 1), Limits(1, 8, 0, 0, 800, 2_000)),
+        (8, _F(2, 300, 0.03, 1), Limits(2, 8, 0, 0, 700, 2_000)),
+        (9, _F(2, 200, 0.03), Limits(2, 8, 0, 0, 400, 2_000)),
+        (10, _F(4, 200, 0.03), Limits(2, 10, 1, 0, 300, 5_000)),
+        (11, _F(3, 720), Limits(3, 10, 2, 0, 220, 5_000)),
+        (12, _F(3, 420), Limits(4, 12, 3, 1, 160, 5_000)),
+        (13, _F(5, 420), Limits(5, 12, 4, 2, 120, 5_000)),
+        (14, _F(5, 300), Limits(6, 14, 6, 3, 80, 8_000)),
+        (15, _F(7, 330), Limits(7, 14, 6, 4, 60, 10_000)),
+        (16, _F(7, 170), Limits(10, 20, 10, 8, 40, 16_000)),
+        (17, _F(9, 200, nodes=60_000), Limits(12, 24, 12, 12, 30, 24_000)),
+        (18, _F(9, 92, nodes=60_000), Limits(16, 28, 12, 20, 20, 36_000)),
+        (19, _F(11, 40, nodes=100_000), Limits(20, 32, 12, 40, 10, 54_000)),
+    )
 }
+STRENGTHS: dict[Level, Strength] = {it: SCALE[it.skill] for it in Level if it.skill in SCALE}

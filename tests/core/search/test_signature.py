@@ -75,7 +75,7 @@ SIGNATURE = {
     "analyze 7x6": 395_354,
     "depth 10": 117_519,
     "depth 6 on line tables": 16_058,
-    "hard 7x6": 5_787,
+    "hard 7x6": 2_299,
     "normal gomoku": 1_612,
     "hard gomoku": 11_800,
     "analyze gomoku": 204_143,

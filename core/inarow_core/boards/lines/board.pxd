@@ -12,6 +12,8 @@ from inarow_core.search.hashing cimport wide_key
 cdef enum:
     MAX_WALKS = 4 * MAX_CELLS
     EMPTY = 2
+    # An overlooked walk starts with so many stones of each colour, and so is open to neither.
+    OVERLOOKED = 64
 
 
 cdef struct Lines:
@@ -98,6 +100,13 @@ cdef inline void count_stone(LineBoard* board, int cell, int colour, int sign) n
 
 
 cdef inline int set_up(LineBoard* board, const Lines* lines, bytes stones) except -1:
+    return set_up_without(board, lines, stones, b"")
+
+
+cdef inline int set_up_without(
+    LineBoard* board, const Lines* lines, bytes stones, bytes overlooked
+) except -1:
+    """`overlooked` has a flag for each of the first walks."""
     cdef const unsigned char* stone = stones
     cdef int cell, walk, step
     if len(stones) != lines.cell_count:
@@ -109,6 +118,11 @@ cdef inline int set_up(LineBoard* board, const Lines* lines, bytes stones) excep
             board.gap[walk] ^= lines.walks[walk].cells[step]
     board.open_walks[0][lines.line_length] = lines.walk_count
     board.open_walks[1][lines.line_length] = lines.walk_count
+    for walk in range(min(len(overlooked), lines.walk_count)):
+        if overlooked[walk]:
+            board.stones[0][walk] = board.stones[1][walk] = OVERLOOKED
+            board.open_walks[0][lines.line_length] -= 1
+            board.open_walks[1][lines.line_length] -= 1
     for cell in range(lines.cell_count):
         board.colour[cell] = EMPTY
         if stone[cell]:

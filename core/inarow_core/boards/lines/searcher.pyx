@@ -25,8 +25,8 @@ from inarow_core.search.searcher cimport (
     solver_score,
 )
 from .board cimport (
-    EMPTY, LineBoard, Lines, completes, describe, legal_moves, mover, opponent, place, set_up,
-    take_back,
+    EMPTY, LineBoard, Lines, completes, describe, legal_moves, mover, opponent, place,
+    set_up_without, take_back,
 )
 from .evaluation cimport LineWeights, evaluate
 from .symmetry cimport find_symmetries
@@ -101,13 +101,33 @@ cdef class LineLayout(Layout):
             lines.key_of[0][cell], lines.key_of[1][cell] = digit, digit + digit
             digit *= radix
 
+    def mirror_images(self, bytes stones not None, tuple cells not None) -> list[tuple]:
+        """The cells as each symmetry that leaves the stones where they are maps them."""
+        cdef const int16_t* image
+        cdef int index, cell
+        if len(stones) != self.cell_count or not 0 <= min(cells) <= max(cells) < self.cell_count:
+            raise ValueError("the stones and cells are not those of this board")
+        images = []
+        for index in range(self.symmetry_count):
+            image = self.images + index * self.cell_count
+            for cell in range(self.cell_count):
+                if stones[image[cell]] != stones[cell]:
+                    break
+            else:
+                images.append(tuple([image[cell] for cell in cells]))
+        return images
+
     cpdef Searcher searcher(self, bytes stones, Control control):
+        return self.blind_searcher(stones, control, b"")
+
+    cpdef Searcher blind_searcher(self, bytes stones, Control control, bytes overlooked):
+        """A searcher for which the flagged walks do not exist. It proves nothing about the game."""
         cdef LineSearcher searcher = LineSearcher.__new__(LineSearcher)
         cdef int cell
         searcher.layout, searcher.control, searcher.meter = self, control, &control.meter
         searcher.cell_count = self.cell_count
         control.meter.poll_every = 4096 // self.cell_count
-        set_up(&searcher.board, &self.lines, stones)
+        set_up_without(&searcher.board, &self.lines, stones, overlooked)
         for cell in range(self.cell_count):
             if searcher.board.colour[cell] != EMPTY:
                 searcher.path[searcher.ply] = cell

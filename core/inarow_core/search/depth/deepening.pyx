@@ -3,7 +3,7 @@
 from libc.stdint cimport int16_t
 
 from inarow_core.referee.geometry cimport MAX_CELLS
-from inarow_core.search.scores cimport PROVEN, WON
+from inarow_core.search.scores cimport PROVEN, WON, is_proof
 from inarow_core.search.searcher cimport GOES_ON, Result, Searcher
 
 from inarow_core.search.ranking import Ranking, Scored
@@ -22,6 +22,7 @@ cdef class Deepening:
     cdef int count
     cdef int16_t moves[MAX_CELLS]   # best first
     cdef int scores[MAX_CELLS]      # after the first, only upper bounds unless every_move
+    cdef int16_t errors[MAX_CELLS]  # by cell: how much better than its estimate a move looks
 
     def __cinit__(self, Searcher searcher not None, bint every_move):
         if searcher.depth_table.entries == NULL:
@@ -39,6 +40,36 @@ cdef class Deepening:
                 # Estimates swing with the depth's parity, so like depths order each other best.
                 halted = not self.search(self.depth + 2 - (depth - self.depth) % 2)
         return not halted
+
+    def misjudge(self, list cells not None, list errors not None) -> None:
+        """Before any deepening: keeps only these moves, and ranks each with an error added."""
+        cdef int scores[MAX_CELLS]
+        cdef int index
+        known = {self.moves[index]: self.scores[index] for index in range(self.count)}
+        if self.depth != 1 or not 0 < len(cells) == len(errors) <= self.count:
+            raise ValueError("misjudge needs some moves of depth 1, each with an error")
+        for index in range(len(cells)):
+            scores[index] = known[cells[index]]
+            self.moves[index] = cells[index]
+            self.errors[self.moves[index]] = errors[index]
+        self.count = len(cells)
+        self.sort(scores)
+
+    def prefer(self, list cells not None) -> None:
+        """Of the moves that score as well as the best, puts first the earliest in `cells`."""
+        cdef int cell, index, score, best = self.scores[0]
+        places = {self.moves[index]: index for index in range(self.count)}
+        for cell in cells:
+            index = places[cell]
+            score = self.scores[index]
+            if index and score == best and self.depth > 1:
+                with nogil:
+                    score = self.score_move(cell, self.depth, best - 1, best + 1)
+                if self.searcher.meter.halted:
+                    return
+            if score == best:
+                self.moves[0], self.moves[index] = cell, self.moves[0]
+                return
 
     @property
     def settled(self) -> bool:
@@ -78,9 +109,12 @@ cdef class Deepening:
         self.searcher.undo()
         return score
 
+    cdef inline int as_judged(self, int cell, int score) noexcept nogil:
+        return score if is_proof(score) else score + self.errors[cell]
+
     cdef bint search(self, int depth) noexcept nogil:
         cdef int scores[MAX_CELLS]
-        cdef int index, at, cell, score, best = -WON
+        cdef int index, cell, score, floor, best = -WON
         for index in range(self.count):
             cell = self.moves[index]
             if self.every_move and self.depth and self.is_exact(self.scores[index]):
@@ -88,22 +122,28 @@ cdef class Deepening:
             elif self.every_move or index == 0 or depth == 1:
                 score = self.score_move(cell, depth, -WON, WON)
             else:
-                score = self.score_move(cell, depth, best, best + 1)
-                if score > best:
-                    score = self.score_move(cell, depth, best, WON)
+                floor = best if is_proof(best) else best - self.errors[cell]
+                score = self.score_move(cell, depth, floor, floor + 1)
+                if score > floor:
+                    score = self.score_move(cell, depth, floor, WON)
             if depth > 1 and self.searcher.meter.halted:
                 return False
             scores[index] = score
-            best = max(best, score)
-        # A stable sort: a move whose bound only equals the best score stays behind the best move.
+            best = max(best, self.as_judged(cell, score))
+        self.sort(scores)
+        self.depth = depth
+        return True
+
+    cdef void sort(self, const int* scores) noexcept nogil:
+        """Stable: a move whose bound only equals the best score stays behind the best move."""
+        cdef int index, at, cell, judged
         for index in range(self.count):
             cell, at = self.moves[index], index
-            while at and self.scores[at - 1] < scores[index]:
+            judged = self.as_judged(cell, scores[index])
+            while at and self.as_judged(self.moves[at - 1], self.scores[at - 1]) < judged:
                 self.moves[at], self.scores[at] = self.moves[at - 1], self.scores[at - 1]
                 at -= 1
             self.moves[at], self.scores[at] = cell, scores[index]
-        self.depth = depth
-        return True
 
     cdef tuple variation(self, int index):
         cdef int cell = self.moves[index], length = self.depth

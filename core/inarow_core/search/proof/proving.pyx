@@ -104,6 +104,7 @@ cdef class Proving:
     cdef int16_t moves[MAX_CELLS]
     cdef Bounds of_cell[MAX_CELLS]
     cdef Bounds root
+    cdef char vouched[MAX_CELLS]   # 1 for a best move that needs no search, 2 if a book follows it
 
     def __cinit__(self, Searcher searcher not None, list order not None):
         """`order` lists every legal move. Of equally good moves, the earliest is the best."""
@@ -126,8 +127,10 @@ cdef class Proving:
             searcher.undo()
             # A move that a book vouches for needs no search, so it goes before its equals. Of
             # those, one that the book follows keeps the next move quick too.
-            if self.of_cell[cell].lower == self.root.upper and (self.best < 0 or followed):
-                self.best = cell
+            if self.of_cell[cell].lower == self.root.upper:
+                self.vouched[cell] = 1 + followed
+                if self.best < 0 or followed:
+                    self.best = cell
 
     def bounds(self, int cell) -> tuple[int, int]:
         return self.of_cell[cell].lower, min(self.of_cell[cell].upper, self.root.upper)
@@ -165,18 +168,41 @@ cdef class Proving:
             raise RuntimeError("no move reaches the position's score: a book is wrong")
         return None if self.best < 0 else self.best
 
+    def first_equal(self, list cells not None) -> int:
+        """After `find_best`: the earliest of `cells` that is as good, or the best one if halted.
+
+        It keeps to the books as `find_best` does.
+        """
+        cdef int cell, score
+        if self.best < 0:
+            raise RuntimeError("call find_best first")
+        score = self.of_cell[self.best].lower
+        for cell in cells:
+            if self.vouched[cell] == self.vouched[self.best]:
+                with nogil:
+                    self.test(cell, score)
+                if self.of_cell[cell].lower >= score:
+                    return cell
+                if self.searcher.meter.halted:
+                    break
+        return self.best
+
+    cdef void test(self, int cell, int target) noexcept nogil:
+        """Learns whether a move scores at least `target`, unless it is halted."""
+        cdef Bounds reply = negated(self.of_cell[cell])
+        if self.of_cell[cell].lower < target <= self.of_cell[cell].upper:
+            self.searcher.play(cell)
+            tighten(self.searcher, &reply, 1 - target)
+            self.searcher.undo()
+            self.of_cell[cell] = negated(reply)
+
     cdef int first_to_reach(self, int target) noexcept nogil:
         """The first move that scores at least `target`, or -1. Tightens the root's bounds."""
         cdef int index, cell, upper = -MAX_CELLS
-        cdef Bounds reply
         for index in range(self.count):
             cell = self.moves[index]
             if self.of_cell[cell].lower < target <= self.of_cell[cell].upper:
-                reply = negated(self.of_cell[cell])
-                self.searcher.play(cell)
-                tighten(self.searcher, &reply, 1 - target)
-                self.searcher.undo()
-                self.of_cell[cell] = negated(reply)
+                self.test(cell, target)
                 if self.searcher.meter.halted:
                     return -1
             if self.of_cell[cell].lower >= target:

@@ -1,0 +1,3 @@
+from inarow_core.referee import Position
+
+def overlooked_walks(position: Position, blindness: float, dice: bytes) -> bytes: ...
