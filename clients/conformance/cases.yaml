@@ -99,6 +99,16 @@
     seed: 4294967295
   response: {move: {column: 3, row: 2}, state: {outcome: OUTCOME_FIRST_WINS}}
 
+- name: a skill blocks a win
+  method: BestMove
+  request: {position: {moves: "41414"}, skill: 10}
+  response: {move: {column: 4, row: 4}}
+
+- name: a skill of 0 is sent, and refused
+  method: BestMove
+  request: {position: {moves: "4"}, skill: 0}
+  error: {code: INVALID_ARGUMENT, reason: OUT_OF_RANGE, mentions: 1 to 20}
+
 - name: a lost position has a move and a negative score
   method: BestMove
   request: {position: {moves: "44556"}, depth: 4, timeLimit: 20.500s}

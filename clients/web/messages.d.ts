@@ -113,7 +113,7 @@ interface MoveReview {
 
 interface Seat {
   occupant: "OCCUPANT_NOBODY" | "OCCUPANT_PERSON" | "OCCUPANT_AI";
-  aiLevel: string;
+  aiSkill: number;
   standIn: boolean;
   drawOffersMade: number;
   wantsRematch: boolean;
@@ -162,7 +162,13 @@ interface LeaderboardEntry {
   losses: number;
 }
 
-type Strength = { level?: string; depth?: number; seed?: number; timeLimit?: string };
+type Strength = {
+  level?: string;
+  skill?: number;
+  depth?: number;
+  seed?: number;
+  timeLimit?: string;
+};
 type SeatRequest = { seatToken: string; requestId: string };
 type MatchChange = SeatRequest & { matchId: string };
 type BasedOn = { ply: number; undoCount: number };
@@ -174,7 +180,7 @@ type PairingTerms = Identity & {
   rules?: Partial<Rules>;
   rated?: boolean;
   allowAi?: boolean;
-  aiLevel?: string;
+  aiSkill?: number;
 };
 type Paging = { pageSize?: number; pageToken?: string };
 type SignInOffer = { issuer: string; clientId: string; authorizationEndpoint: string };

@@ -91,6 +91,15 @@ def test_gomoku_by_touch_with_a_reply_and_hints(firefox, device):
     assert page.get_property("scrollWidth") == page.get_property("clientWidth")
 
 
+def test_the_slider_sets_the_skill(firefox):
+    firefox.open("skill=2", PHONE["viewport"])
+    firefox.find("#skill-number", "2")
+    firefox.find("#skill").send_keys(webdriver.Keys.END, webdriver.Keys.LEFT)
+    firefox.find("#skill-number", "19")
+    firefox.find("#stand-in-level", "skill 19")
+    assert "skill=19&" in firefox.driver.current_url
+
+
 def test_a_rated_game_against_a_player_in_chromium(firefox, visit):
     host = visit("game=tic-tac-toe")
     host.sign_in("host")

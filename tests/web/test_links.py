@@ -53,6 +53,8 @@ def test_back_returns_to_the_game_that_a_rule_change_ended(visit):
         ("game=gomoku&moves=h8,p1", "there is no column 16"),
         ("width=wide", "“wide”"),
         ("topology=sphere", "“sphere”"),
+        ("skill=21", "from 1 to 20"),
+        ("skill=3&depth=4", "both a skill and a depth"),
         ("topolgy=klein", "“topolgy”"),
         ("match=abc", "--store"),
     ],

@@ -228,11 +228,15 @@ def test_two_strangers_who_want_the_same_rules_are_paired(visit):
     o.expect_moves("a1")
 
 
-def test_the_computer_stands_in_and_says_so(visit):
-    you = visit("game=tic-tac-toe&topology=cylinder&opponent=easy")
-    you.page.get_by_label("Play the computer (easy) if nobody comes").check()
+@pytest.mark.parametrize(
+    ("link", "name", "words"),
+    [("opponent=easy", "easy", "the easy level"), ("skill=2", "skill 2", "skill 2")],
+)
+def test_the_computer_stands_in_and_says_so(visit, link, name, words):
+    you = visit(f"game=tic-tac-toe&topology=cylinder&{link}")
+    you.page.get_by_label(f"Play the computer ({name}) if nobody comes").check()
     you.button("Random opponent").click()
-    expect(you.note).to_contain_text("the computer stands in, at the easy level")
+    expect(you.note).to_contain_text(f"the computer stands in, at {words}")
     expect(you.headline).to_have_text("Your move")
     before = you.moves.count()
     you.page.get_by_role("gridcell", name="empty").first.click()

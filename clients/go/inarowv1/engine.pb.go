@@ -81,19 +81,19 @@ func (Gluing) EnumDescriptor() ([]byte, []int) {
 	return file_inarow_v1_engine_proto_rawDescGZIP(), []int{0}
 }
 
-// How well the AI plays. Every level takes an immediate win; from normal up, it blocks one.
+// A named skill of the AI. Every level takes an immediate win; from normal up, it blocks one.
 type AiLevel int32
 
 const (
 	// The same as AI_LEVEL_PERFECT.
 	AiLevel_AI_LEVEL_UNSPECIFIED AiLevel = 0
-	// For beginners.
+	// For beginners: skill 6.
 	AiLevel_AI_LEVEL_EASY AiLevel = 1
-	// Sees short combinations.
+	// Sees short combinations: skill 10.
 	AiLevel_AI_LEVEL_NORMAL AiLevel = 2
-	// Strong, and can be beaten.
+	// Strong, and can be beaten: skill 14.
 	AiLevel_AI_LEVEL_HARD AiLevel = 3
-	// The proven best move if that is found in time, else the best found.
+	// The proven best move if that is found in time, else the best found: skill 20.
 	AiLevel_AI_LEVEL_PERFECT AiLevel = 4
 )
 
@@ -1384,12 +1384,14 @@ type BestMoveRequest struct {
 	//
 	//	*BestMoveRequest_Depth
 	//	*BestMoveRequest_Level
+	//	*BestMoveRequest_Skill
 	Strength isBestMoveRequest_Strength `protobuf_oneof:"strength"`
 	// More than 0; 1 s if unset; clamped to Limits.max_time_limit. It includes the wait in the queue.
 	// A search that reaches it, or nears the call's deadline, answers with stats.timed_out and a move
 	// that has seen at least 2 plies.
 	TimeLimit *durationpb.Duration `protobuf:"bytes,4,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
-	// Makes the easy, normal and hard levels repeat their choice. Without it they vary.
+	// Below perfect, makes a level or a skill repeat its choice; without it they vary. At a depth and
+	// at perfect, picks among equally good moves; without it the choice is fixed.
 	Seed          *uint32 `protobuf:"varint,5,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1457,6 +1459,15 @@ func (x *BestMoveRequest) GetLevel() AiLevel {
 	return AiLevel_AI_LEVEL_UNSPECIFIED
 }
 
+func (x *BestMoveRequest) GetSkill() int32 {
+	if x != nil {
+		if x, ok := x.Strength.(*BestMoveRequest_Skill); ok {
+			return x.Skill
+		}
+	}
+	return 0
+}
+
 func (x *BestMoveRequest) GetTimeLimit() *durationpb.Duration {
 	if x != nil {
 		return x.TimeLimit
@@ -1486,9 +1497,16 @@ type BestMoveRequest_Level struct {
 	Level AiLevel `protobuf:"varint,3,opt,name=level,proto3,enum=inarow.v1.AiLevel,oneof"`
 }
 
+type BestMoveRequest_Skill struct {
+	// From 1, which a young child beats, to 20, which is AI_LEVEL_PERFECT, in about even steps.
+	Skill int32 `protobuf:"varint,6,opt,name=skill,proto3,oneof"`
+}
+
 func (*BestMoveRequest_Depth) isBestMoveRequest_Strength() {}
 
 func (*BestMoveRequest_Level) isBestMoveRequest_Strength() {}
+
+func (*BestMoveRequest_Skill) isBestMoveRequest_Strength() {}
 
 // The response of BestMove.
 type BestMoveResponse struct {
@@ -2246,11 +2264,12 @@ const file_inarow_v1_engine_proto_rawDesc = "" +
 	"\x03ply\x18\x02 \x01(\x05R\x03ply\x12*\n" +
 	"\x05error\x18\x03 \x01(\v2\x14.inarow.v1.GameErrorR\x05error\"D\n" +
 	"\x12JudgeGamesResponse\x12.\n" +
-	"\bverdicts\x18\x01 \x03(\v2\x12.inarow.v1.VerdictR\bverdicts\"\xee\x01\n" +
+	"\bverdicts\x18\x01 \x03(\v2\x12.inarow.v1.VerdictR\bverdicts\"\x86\x02\n" +
 	"\x0fBestMoveRequest\x12/\n" +
 	"\bposition\x18\x01 \x01(\v2\x13.inarow.v1.PositionR\bposition\x12\x16\n" +
 	"\x05depth\x18\x02 \x01(\x05H\x00R\x05depth\x12*\n" +
-	"\x05level\x18\x03 \x01(\x0e2\x12.inarow.v1.AiLevelH\x00R\x05level\x128\n" +
+	"\x05level\x18\x03 \x01(\x0e2\x12.inarow.v1.AiLevelH\x00R\x05level\x12\x16\n" +
+	"\x05skill\x18\x06 \x01(\x05H\x00R\x05skill\x128\n" +
 	"\n" +
 	"time_limit\x18\x04 \x01(\v2\x19.google.protobuf.DurationR\ttimeLimit\x12\x17\n" +
 	"\x04seed\x18\x05 \x01(\rH\x01R\x04seed\x88\x01\x01B\n" +
@@ -2509,6 +2528,7 @@ func file_inarow_v1_engine_proto_init() {
 	file_inarow_v1_engine_proto_msgTypes[16].OneofWrappers = []any{
 		(*BestMoveRequest_Depth)(nil),
 		(*BestMoveRequest_Level)(nil),
+		(*BestMoveRequest_Skill)(nil),
 	}
 	file_inarow_v1_engine_proto_msgTypes[18].OneofWrappers = []any{}
 	file_inarow_v1_engine_proto_msgTypes[20].OneofWrappers = []any{}

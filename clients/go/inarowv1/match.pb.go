@@ -213,7 +213,7 @@ type Seat struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Who sits here.
 	Occupant Occupant `protobuf:"varint,1,opt,name=occupant,proto3,enum=inarow.v1.Occupant" json:"occupant,omitempty"`
-	// Set for the AI.
+	// Set for the AI: the highest level that its skill reaches, and at least AI_LEVEL_EASY.
 	AiLevel AiLevel `protobuf:"varint,2,opt,name=ai_level,json=aiLevel,proto3,enum=inarow.v1.AiLevel" json:"ai_level,omitempty"`
 	// The AI sits here because FindMatch found no person in time.
 	StandIn bool `protobuf:"varint,3,opt,name=stand_in,json=standIn,proto3" json:"stand_in,omitempty"`
@@ -231,7 +231,9 @@ type Seat struct {
 	DisplayName string `protobuf:"bytes,9,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
 	// With Match.total_time, what is on this player's clock. For the side to move that is as the turn
 	// began: count down to Match.turn_deadline.
-	TimeLeft      *durationpb.Duration `protobuf:"bytes,10,opt,name=time_left,json=timeLeft,proto3" json:"time_left,omitempty"`
+	TimeLeft *durationpb.Duration `protobuf:"bytes,10,opt,name=time_left,json=timeLeft,proto3" json:"time_left,omitempty"`
+	// Set for the AI, from 1 to 20, whether it was chosen by level or by skill.
+	AiSkill       int32 `protobuf:"varint,11,opt,name=ai_skill,json=aiSkill,proto3" json:"ai_skill,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -334,6 +336,13 @@ func (x *Seat) GetTimeLeft() *durationpb.Duration {
 		return x.TimeLeft
 	}
 	return nil
+}
+
+func (x *Seat) GetAiSkill() int32 {
+	if x != nil {
+		return x.AiSkill
+	}
+	return 0
 }
 
 // One game between two seats, as one caller sees it.
@@ -587,7 +596,9 @@ type AiOpponent struct {
 	// How well it plays.
 	Level AiLevel `protobuf:"varint,1,opt,name=level,proto3,enum=inarow.v1.AiLevel" json:"level,omitempty"`
 	// The side that the AI takes. Unset means SIDE_SECOND.
-	Side          Side `protobuf:"varint,2,opt,name=side,proto3,enum=inarow.v1.Side" json:"side,omitempty"`
+	Side Side `protobuf:"varint,2,opt,name=side,proto3,enum=inarow.v1.Side" json:"side,omitempty"`
+	// In place of a level: from 1 to 20, as in BestMoveRequest.
+	Skill         *int32 `protobuf:"varint,3,opt,name=skill,proto3,oneof" json:"skill,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -634,6 +645,13 @@ func (x *AiOpponent) GetSide() Side {
 		return x.Side
 	}
 	return Side_SIDE_UNSPECIFIED
+}
+
+func (x *AiOpponent) GetSkill() int32 {
+	if x != nil && x.Skill != nil {
+		return *x.Skill
+	}
+	return 0
 }
 
 // An invitation to a friend. The colours are drawn at random. Set at most one of move_time,
@@ -1053,7 +1071,9 @@ type FindMatchRequest struct {
 	// The level of that AI. Here, unset means AI_LEVEL_NORMAL.
 	AiLevel AiLevel `protobuf:"varint,7,opt,name=ai_level,json=aiLevel,proto3,enum=inarow.v1.AiLevel" json:"ai_level,omitempty"`
 	// Shown to everyone who sees the match. Up to 32 characters on one line.
-	DisplayName   string `protobuf:"bytes,8,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	DisplayName string `protobuf:"bytes,8,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	// In place of ai_level: from 1 to 20, as in BestMoveRequest.
+	AiSkill       *int32 `protobuf:"varint,9,opt,name=ai_skill,json=aiSkill,proto3,oneof" json:"ai_skill,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1142,6 +1162,13 @@ func (x *FindMatchRequest) GetDisplayName() string {
 		return x.DisplayName
 	}
 	return ""
+}
+
+func (x *FindMatchRequest) GetAiSkill() int32 {
+	if x != nil && x.AiSkill != nil {
+		return *x.AiSkill
+	}
+	return 0
 }
 
 // The response of FindMatch.
@@ -2917,7 +2944,7 @@ var File_inarow_v1_match_proto protoreflect.FileDescriptor
 
 const file_inarow_v1_match_proto_rawDesc = "" +
 	"\n" +
-	"\x15inarow/v1/match.proto\x12\tinarow.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16inarow/v1/engine.proto\x1a\x14inarow/v1/game.proto\"\xac\x03\n" +
+	"\x15inarow/v1/match.proto\x12\tinarow.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16inarow/v1/engine.proto\x1a\x14inarow/v1/game.proto\"\xc7\x03\n" +
 	"\x04Seat\x12/\n" +
 	"\boccupant\x18\x01 \x01(\x0e2\x13.inarow.v1.OccupantR\boccupant\x12-\n" +
 	"\bai_level\x18\x02 \x01(\x0e2\x12.inarow.v1.AiLevelR\aaiLevel\x12\x19\n" +
@@ -2929,7 +2956,8 @@ const file_inarow_v1_match_proto_rawDesc = "" +
 	"\rwants_rematch\x18\b \x01(\bR\fwantsRematch\x12!\n" +
 	"\fdisplay_name\x18\t \x01(\tR\vdisplayName\x126\n" +
 	"\ttime_left\x18\n" +
-	" \x01(\v2\x19.google.protobuf.DurationR\btimeLeftB\t\n" +
+	" \x01(\v2\x19.google.protobuf.DurationR\btimeLeft\x12\x19\n" +
+	"\bai_skill\x18\v \x01(\x05R\aaiSkillB\t\n" +
 	"\a_ratingB\x10\n" +
 	"\x0e_rating_change\"\x96\b\n" +
 	"\x05Match\x12\x0e\n" +
@@ -2962,11 +2990,13 @@ const file_inarow_v1_match_proto_rawDesc = "" +
 	"total_time\x18\x14 \x01(\v2\x19.google.protobuf.DurationR\ttotalTime\x127\n" +
 	"\tincrement\x18\x15 \x01(\v2\x19.google.protobuf.DurationR\tincrement\x12\x1b\n" +
 	"\tstart_ply\x18\x16 \x01(\x05R\bstartPly\x12+\n" +
-	"\x11move_milliseconds\x18\x17 \x03(\x05R\x10moveMilliseconds\"[\n" +
+	"\x11move_milliseconds\x18\x17 \x03(\x05R\x10moveMilliseconds\"\x80\x01\n" +
 	"\n" +
 	"AiOpponent\x12(\n" +
 	"\x05level\x18\x01 \x01(\x0e2\x12.inarow.v1.AiLevelR\x05level\x12#\n" +
-	"\x04side\x18\x02 \x01(\x0e2\x0f.inarow.v1.SideR\x04side\"\xe3\x01\n" +
+	"\x04side\x18\x02 \x01(\x0e2\x0f.inarow.v1.SideR\x04side\x12\x19\n" +
+	"\x05skill\x18\x03 \x01(\x05H\x00R\x05skill\x88\x01\x01B\b\n" +
+	"\x06_skill\"\xe3\x01\n" +
 	"\x06Invite\x126\n" +
 	"\tmove_time\x18\x01 \x01(\v2\x19.google.protobuf.DurationR\bmoveTime\x12\x14\n" +
 	"\x05rated\x18\x02 \x01(\bR\x05rated\x128\n" +
@@ -3000,7 +3030,7 @@ const file_inarow_v1_match_proto_rawDesc = "" +
 	"\bid_token\x18\x04 \x01(\tR\aidToken\x12!\n" +
 	"\fdisplay_name\x18\x05 \x01(\tR\vdisplayName\";\n" +
 	"\x11JoinMatchResponse\x12&\n" +
-	"\x05match\x18\x01 \x01(\v2\x10.inarow.v1.MatchR\x05match\"\x96\x02\n" +
+	"\x05match\x18\x01 \x01(\v2\x10.inarow.v1.MatchR\x05match\"\xc3\x02\n" +
 	"\x10FindMatchRequest\x12\x1d\n" +
 	"\n" +
 	"seat_token\x18\x01 \x01(\tR\tseatToken\x12\x1d\n" +
@@ -3011,7 +3041,9 @@ const file_inarow_v1_match_proto_rawDesc = "" +
 	"\bid_token\x18\x05 \x01(\tR\aidToken\x12\x19\n" +
 	"\ballow_ai\x18\x06 \x01(\bR\aallowAi\x12-\n" +
 	"\bai_level\x18\a \x01(\x0e2\x12.inarow.v1.AiLevelR\aaiLevel\x12!\n" +
-	"\fdisplay_name\x18\b \x01(\tR\vdisplayName\";\n" +
+	"\fdisplay_name\x18\b \x01(\tR\vdisplayName\x12\x1e\n" +
+	"\bai_skill\x18\t \x01(\x05H\x00R\aaiSkill\x88\x01\x01B\v\n" +
+	"\t_ai_skill\";\n" +
 	"\x11FindMatchResponse\x12&\n" +
 	"\x05match\x18\x01 \x01(\v2\x10.inarow.v1.MatchR\x05match\"K\n" +
 	"\x0fGetMatchRequest\x12\x19\n" +
@@ -3339,10 +3371,12 @@ func file_inarow_v1_match_proto_init() {
 	file_inarow_v1_engine_proto_init()
 	file_inarow_v1_game_proto_init()
 	file_inarow_v1_match_proto_msgTypes[0].OneofWrappers = []any{}
+	file_inarow_v1_match_proto_msgTypes[2].OneofWrappers = []any{}
 	file_inarow_v1_match_proto_msgTypes[4].OneofWrappers = []any{
 		(*CreateMatchRequest_Ai)(nil),
 		(*CreateMatchRequest_Invite)(nil),
 	}
+	file_inarow_v1_match_proto_msgTypes[8].OneofWrappers = []any{}
 	file_inarow_v1_match_proto_msgTypes[12].OneofWrappers = []any{}
 	file_inarow_v1_match_proto_msgTypes[28].OneofWrappers = []any{
 		(*GetRatingRequest_IdToken)(nil),

@@ -57,17 +57,22 @@ class Calls:
         *,
         depth: int | None = None,
         level: engine.AiLevel.ValueType | None = None,
+        skill: int | None = None,
         time_limit: float | None = None,
         seed: int | None = None,
         timeout: float | None = None,
     ) -> Exchange[engine.BestMoveResponse]:
-        """Chooses a move at a depth or a level; with neither, it plays perfectly if time allows."""
+        """Chooses a move at a depth, a level or a skill from 1 to 20; with none, the best."""
         if depth is not None and level is not None:
             raise ValueError("give depth or level, not both")
+        if skill is not None and (depth is not None or level is not None):
+            raise ValueError("give skill in place of depth and level, not beside them")
         limit = as_duration(time_limit)
         request = engine.BestMoveRequest(
             position=as_position(position), time_limit=limit, seed=seed
         )
+        if skill is not None:
+            request.skill = skill
         if depth is not None:
             request.depth = depth
         if level is not None:

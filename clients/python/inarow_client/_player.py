@@ -75,6 +75,7 @@ class PlayerCalls:
         rated: bool = False,
         allow_ai: bool = False,
         ai_level: AiLevel.ValueType = AiLevel.AI_LEVEL_UNSPECIFIED,
+        ai_skill: int | None = None,
         id_token: str = "",
         display_name: str = "",
         request_id: str | None = None,
@@ -86,6 +87,7 @@ class PlayerCalls:
             rated=rated,
             allow_ai=allow_ai,
             ai_level=ai_level,
+            ai_skill=ai_skill,
             id_token=id_token,
             display_name=display_name,
         )

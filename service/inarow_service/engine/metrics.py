@@ -5,17 +5,20 @@ from functools import cache
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
-from inarow_core import Level, Rules, SearchStats
+from inarow_core import SKILLS, Level, Rules, SearchStats
 
 SECONDS_BUCKETS = (
     *(0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05),
     *(0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0),
 )
 _DEPTH_BANDS = ("depth_1_4", "depth_5_8", "depth_9_12", "depth_13_16", "depth_17_plus")
+_SKILL_BANDS = ("skill_1_5", "skill_6_10", "skill_11_15", "skill_16_19")
 _SEARCH_LABELS = ("game", "topology", "strength")
 
 
-def strength_label(depth: int | None, level: Level | None) -> str:
+def strength_label(depth: int | None, level: Level | None, skill: int | None = None) -> str:
+    if skill is not None and skill < SKILLS[-1]:
+        return _SKILL_BANDS[(skill - 1) // 5]
     if depth is None:
         return (level or Level.PERFECT).name.lower()
     return _DEPTH_BANDS[min((depth - 1) // 4, len(_DEPTH_BANDS) - 1)]

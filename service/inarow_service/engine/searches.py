@@ -7,6 +7,7 @@ from contextlib import aclosing
 from typing import Generic, NamedTuple
 
 from inarow_core import (
+    SKILLS,
     Analysis,
     Choice,
     Engine,
@@ -71,15 +72,22 @@ class Searches:
         *,
         depth: int | None = None,
         level: Level | None = None,
+        skill: int | None = None,
         seed: int | None = None,
     ) -> Timed[Choice]:
         def run(time_limit: float, stop: Stop, trial: bool) -> Choice:
             return self._engine.best_move(
-                position, depth=depth, level=level, time_limit=time_limit, seed=seed, stop=stop
+                position,
+                depth=depth,
+                level=level,
+                skill=skill,
+                time_limit=time_limit,
+                seed=seed,
+                stop=stop,
             )
 
-        strength = strength_label(depth, level)
-        kind = _kind(position, strength, depth, level)
+        strength = strength_label(depth, level, skill)
+        kind = _kind(position, strength, depth, level.skill if level else skill)
         search = Search(run, kind, min(time_limit, self.max_time_limit), caller, phases)
         return await self._run(search, position, strength, may_inline=True)
 
@@ -194,9 +202,9 @@ class Searches:
 
 
 def _kind(
-    position: Position, strength: str, depth: int | None = None, level: Level | None = None
+    position: Position, strength: str, depth: int | None = None, skill: int | None = None
 ) -> int:
     """Groups searches of like cost. One to the end of the game gets cheaper as the game goes on."""
-    to_the_end = depth is None and level in (None, Level.PERFECT)
+    to_the_end = depth is None and skill in (None, SKILLS[-1])
     phase = position.ply // _PLIES_PER_PHASE if to_the_end else None
-    return hash((position.rules, strength, depth, phase))
+    return hash((position.rules, strength, depth, None if to_the_end else skill, phase))

@@ -18,6 +18,7 @@ from inarow_service.api.conversion.requests import (
     position_from_proto,
     rules_from_proto,
     seconds_from_proto,
+    skill_from_proto,
 )
 from inarow_service.api.conversion.states import (
     cell_to_proto,
@@ -102,11 +103,19 @@ class EngineService:
         position = position_from_proto(request.position)
         depth = _depth(request, position)
         level = enum_from_proto(Level, request.level, "level")
+        skill = skill_from_proto(request, "skill")
         seed = request.seed if request.HasField("seed") else None
         time_limit = _time_limit(request, call)
         _require_ongoing(position)
         choice, elapsed, queued = await self._searches.best_move(
-            position, time_limit, call.caller, call.phases, depth=depth, level=level, seed=seed
+            position,
+            time_limit,
+            call.caller,
+            call.phases,
+            depth=depth,
+            level=level,
+            skill=skill,
+            seed=seed,
         )
         response = pb.BestMoveResponse()
         answers.write_choice(response, choice.move, choice.evaluation, choice.variation)

@@ -5,7 +5,7 @@ from contextlib import aclosing
 from typing import Protocol, TypeAlias, TypeVar
 
 from inarow.v1 import match_pb2 as api
-from inarow_core import Level, Side
+from inarow_core import Side
 from inarow_service.api.call import Call
 from inarow_service.api.conversion.requests import (
     enum_from_proto,
@@ -33,7 +33,7 @@ from inarow_service.matches.runtime.watching import WatchHub
 from inarow_service.matches.store import history, leaderboard
 from inarow_service.matches.store.codec import rules_key
 from inarow_service.matches.store.ratings import read_standing
-from inarow_service.matches.terms import Terms, read_terms
+from inarow_service.matches.terms import Terms, read_ai_opponent, read_stand_in, read_terms
 from inarow_service.matches.views import write_match, write_time
 
 
@@ -107,10 +107,10 @@ class MatchService:
     async def find_match(self, request: api.FindMatchRequest, call: Call) -> api.FindMatchResponse:
         holder = SeatHolder.of(request.seat_token)
         rules = rules_from_proto(request.rules)
-        level = enum_from_proto(Level, request.ai_level, "ai_level") or Level.NORMAL
+        stand_in = read_stand_in(request)
         seat = await self._seat(holder, request, rated=request.rated)
-        wanted = Preferences(rules, request.rated, level if request.allow_ai else None, call.caller)
-        meaning = f"find {request.rated:d} {wanted.stand_in or 0:d} {rules_key(rules)}"
+        wanted = Preferences(rules, request.rated, stand_in, call.caller)
+        meaning = f"find {request.rated:d} {_strength(stand_in)} {rules_key(rules)}"
         receipt = _opening_receipt(seat, request.request_id, meaning)
         stored = await self._lobby.find(seat, wanted, receipt)
         return self._answer(api.FindMatchResponse(), stored, holder)
@@ -268,14 +268,13 @@ class MatchService:
     def _match_with_ai(
         self, opponent: api.AiOpponent, terms: Terms, seat: Seat
     ) -> tuple[MatchRecord, str]:
-        level = enum_from_proto(Level, opponent.level, "ai.level") or Level.PERFECT
+        ai = read_ai_opponent(opponent)
         side = enum_from_proto(Side, opponent.side, "ai.side") or Side.SECOND
-        ai = Seat(ai_level=level)
         first, second = (ai, seat) if side is Side.FIRST else (seat, ai)
         match = self._machine.start(
             new_id(), terms.rules, first, second, self._database.now(), opening=terms.opening
         )
-        return match, f"ai {level:d} {side:d}"
+        return match, f"ai {_strength(ai)} {side:d}"
 
     def _match_with_friend(
         self, invite: api.Invite, terms: Terms, seat: Seat, holder: SeatHolder
@@ -317,6 +316,12 @@ class MatchService:
         if not id_token:
             raise SignInError("ID_TOKEN_REQUIRED", "id_token: it is missing; ratings need sign-in.")
         return await self._issuer.player_id(id_token)
+
+
+def _strength(ai: Seat | None) -> str:
+    if ai is None:
+        return "0"
+    return f"skill {ai.ai_skill}" if ai.ai_skill else f"{ai.ai_level:d}"
 
 
 def _opening_receipt(seat: Seat, request_id: str, meaning: str) -> Receipt:

@@ -1,12 +1,19 @@
-"""Reads the terms on which a match is made: its clock, and the position that it starts from."""
+"""Reads the terms on which a match is made: its clock, its first position, and its AI."""
 
 from typing import NamedTuple
 
+from google.protobuf.message import Message
+
 from inarow.v1 import match_pb2 as api
-from inarow_core import Cell, InputError, Position, Rules
-from inarow_service.api.conversion.requests import rules_from_proto, seconds_from_proto
+from inarow_core import Cell, InputError, Level, Position, Rules
+from inarow_service.api.conversion.requests import (
+    enum_from_proto,
+    rules_from_proto,
+    seconds_from_proto,
+    skill_from_proto,
+)
 from inarow_service.api.errors import ServiceError, bad_input, invalid_argument
-from inarow_service.matches.domain.record import TotalTime
+from inarow_service.matches.domain.record import Seat, TotalTime
 from inarow_service.matches.settings import MAX_MOVE_TIME
 
 # In seconds, and in words.
@@ -28,6 +35,24 @@ def read_terms(request: api.CreateMatchRequest) -> Terms:
     rules = rules_from_proto(request.rules)
     opening = _read_opening(request, rules)
     return Terms(rules, opening, *_read_clock(request.invite), request.invite.untimed)
+
+
+def read_ai_opponent(opponent: api.AiOpponent) -> Seat:
+    return _read_ai(opponent, "ai.", "level", "skill", Level.PERFECT)
+
+
+def read_stand_in(request: api.FindMatchRequest) -> Seat | None:
+    seat = _read_ai(request, "", "ai_level", "ai_skill", Level.NORMAL)
+    return seat if request.allow_ai else None
+
+
+def _read_ai(message: Message, parent: str, by_level: str, by_skill: str, usual: Level) -> Seat:
+    level = enum_from_proto(Level, getattr(message, by_level), parent + by_level)
+    if (skill := skill_from_proto(message, by_skill, parent)) is None:
+        return Seat(ai_level=level or usual)
+    if level is not None:
+        raise _conflict(parent + by_skill, f"set only one of {by_level} and {by_skill}.")
+    return Seat.at_skill(skill)
 
 
 def _read_clock(invite: api.Invite) -> tuple[int | None, TotalTime | None]:

@@ -67,6 +67,7 @@ def _write_seat(message: match_pb2.Seat, seat: Seat) -> None:
     if seat.ai_level is not None:
         message.occupant = match_pb2.OCCUPANT_AI
         message.ai_level = wire_enum(seat.ai_level)
+        message.ai_skill = seat.ai_skill or seat.ai_level.skill
         message.stand_in = seat.stand_in
     elif seat.token_hash is not None:
         message.occupant = match_pb2.OCCUPANT_PERSON

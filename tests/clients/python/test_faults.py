@@ -181,6 +181,7 @@ async def test_a_position_may_be_a_dict(client, fake):
     ("mistake", "complaint"),
     [
         (lambda c: c.best_move(Position(), depth=2, level=AiLevel.AI_LEVEL_EASY), "not both"),
+        (lambda c: c.best_move(Position(), depth=2, skill=3), "in place of"),
         (lambda c: c.best_move(Position(), time_limit=float("nan")), "NaN"),
         (lambda c: c.judge_games("4453"), "pass a list"),
         (lambda c: c.judge_games(None), "games is None"),

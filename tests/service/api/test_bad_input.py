@@ -68,6 +68,7 @@ def test_a_move_after_a_full_board_is_not_dropped(grpc_port):
         ("ValidateMove", {"move": {"column": 1}, "side": 3}, "side", "UNKNOWN_ENUM_VALUE"),
         ("BestMove", {"level": 5}, "level", "UNKNOWN_ENUM_VALUE"),
         ("BestMove", {"depth": 0}, "depth", "BAD_DEPTH"),
+        *(("BestMove", {"skill": it}, "skill", "OUT_OF_RANGE") for it in (-1, 0, 21)),
         ("Analyze", {"depth": -1}, "depth", "BAD_DEPTH"),
         ("RankMoves", {"depth": 0}, "depth", "BAD_DEPTH"),
         *((each, {"time_limit": {}}, "time_limit", "BAD_DURATION") for each in SEARCHES),

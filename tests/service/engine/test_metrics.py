@@ -58,6 +58,20 @@ def test_overridden_rules_are_custom_and_time_outs_are_counted(small_server, grp
         assert bucket.encode() in fetch(f"{small_server.metrics_url}/metrics")[2]
 
 
+def test_skills_are_counted_in_bands(small_server, grpc_port):
+    bands = {"skill_1_5": 5, "skill_6_10": 5, "skill_11_15": 5, "skill_16_19": 4, "perfect": 1}
+
+    def counts():
+        name = "inarow_search_duration_seconds_count"
+        labels = {"game": "tic_tac_toe", "topology": "plane"}
+        return [small_server.metric(name, **labels, strength=band) for band in bands]
+
+    before = counts()
+    for skill in range(1, 21):
+        grpc_port("BestMove", position={"rules": {"game": "GAME_KIND_TIC_TAC_TOE"}}, skill=skill)
+    assert [now - then for now, then in zip(counts(), before, strict=True)] == [*bands.values()]
+
+
 def test_capacity_is_reported(small_server):
     assert small_server.metric("inarow_workers") == 1
     assert small_server.metric("inarow_search_queue_capacity") == 2

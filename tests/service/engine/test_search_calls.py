@@ -1,6 +1,7 @@
 import pytest
 
 from inarow.v1 import engine_pb2, game_pb2
+from inarow_core import Engine, Position
 from tests.service.callers import ENDLESS, MUST_BLOCK
 
 TIC_TAC_TOE = {"game": "GAME_KIND_TIC_TAC_TOE"}
@@ -49,6 +50,15 @@ def test_a_seed_repeats_a_choice_and_no_seed_varies_it(grpc_port):
     assert columns(range(20)) == columns(range(20))
     assert len(set(columns([0] * 20))) == 1
     assert len(set(columns([None] * 60))) > 1
+
+
+@pytest.mark.parametrize("skill", [1, 11, 19])
+def test_a_skill_plays_the_librarys_move(any_port, skill):
+    engine, position = Engine(hash_mb=8), Position.from_moves("4453")
+    for seed in range(5):
+        request = {"position": {"moves": "4453"}, "time_limit": AMPLE}
+        answer = any_port("BestMove", **request, skill=skill, seed=seed)
+        assert answer.move.column == engine.best_move(position, skill=skill, seed=seed).move.column
 
 
 @pytest.mark.parametrize("nanos", [1, 20_000_000])

@@ -180,6 +180,10 @@ async def test_refusals_change_nothing(api):
         (bad, "UNKNOWN_ENUM_VALUE", first.create(ai={"level": 9})),
         (bad, "UNKNOWN_ENUM_VALUE", first.create(ai={"side": 9})),
         (bad, "UNKNOWN_ENUM_VALUE", first.find(ai_level=9)),
+        (bad, "OUT_OF_RANGE", first.create(ai={"skill": 0})),
+        (bad, "OUT_OF_RANGE", first.find(ai_skill=21)),
+        (bad, "CONFLICTING_FIELDS", first.create(ai={"level": 1, "skill": 5})),
+        (bad, "CONFLICTING_FIELDS", first.find(ai_level=1, ai_skill=5)),
         (bad, "UNKNOWN_ENUM_VALUE", first.find(rules={"topology": 99})),
     ):
         with refused(code, reason):

@@ -1,10 +1,13 @@
 // What the address holds, after its "#": a position, a match or an invite.
 
+import { LEVELS, atSkill } from "./skills.js";
+
 /**
  * A game on this device.
  * @typedef {object} Setup
  * @property {Partial<Rules>} rules Only what differs from the server's defaults.
- * @property {string} opponent A level such as "hard", or "depth", or "none" for two players.
+ * @property {string} opponent A level such as "hard", "skill", "depth", or "none" for two players.
+ * @property {number} skill
  * @property {number} depth
  * @property {Side} [you] Unset, the player takes the side to move.
  * @property {string} [moves]
@@ -13,9 +16,9 @@
  */
 
 /** @type {Setup} */
-export const DEFAULT_SETUP = { rules: {}, opponent: "normal", depth: 6 };
+export const DEFAULT_SETUP = { rules: {}, opponent: "normal", skill: LEVELS.normal, depth: 6 };
 
-const OPPONENTS = ["easy", "normal", "hard", "perfect", "none"];
+const OPPONENTS = [...Object.keys(LEVELS), "none"];
 const ENUM_RULES = /** @type {const} */ ([
   ["game", "GAME_KIND_", ["connect-four", "tic-tac-toe", "gomoku"]],
   ["topology", "TOPOLOGY_", ["plane", "cylinder", "mobius", "torus", "klein", "projective"]],
@@ -32,7 +35,7 @@ const FLAG_RULES = /** @type {const} */ ([
 ]);
 const KEYS = [
   ...[...ENUM_RULES, ...NUMBER_RULES, ...FLAG_RULES].map(([key]) => key),
-  ...["opponent", "depth", "you", "moves", "puzzle", "win-in", "match", "invite"],
+  ...["opponent", "skill", "depth", "you", "moves", "puzzle", "win-in", "match", "invite"],
 ];
 
 export class LinkError extends Error {}
@@ -88,7 +91,10 @@ export function readLink(hash) {
     if (value) setup.rules[name] = value === "true";
   }
   setup.opponent = choice("opponent", OPPONENTS) ?? setup.opponent;
+  const skill = field("skill", /^([1-9]|1\d|20)$/, "from 1 to 20");
+  if (skill) Object.assign(setup, atSkill(Number(skill)));
   const depth = count("depth");
+  if (skill && depth) throw new LinkError("It has both a skill and a depth.");
   if (depth) Object.assign(setup, { opponent: "depth", depth: Number(depth) });
   const you = choice("you", ["first", "second"]);
   if (you) setup.you = you === "first" ? "SIDE_FIRST" : "SIDE_SECOND";
@@ -100,9 +106,10 @@ export function readLink(hash) {
 }
 
 /** @param {Setup} setup */
-export function linkToSetup({ rules, opponent, depth, you, moves, puzzle, winIn }) {
+export function linkToSetup({ rules, opponent, skill, depth, you, moves, puzzle, winIn }) {
+  const number = { skill, depth }[opponent];
   const game = [
-    opponent === "depth" ? ["depth", depth] : ["opponent", opponent],
+    number ? [opponent, number] : ["opponent", opponent],
     ["you", opponent === "none" ? undefined : you === "SIDE_SECOND" ? "second" : "first"],
     ["moves", moves || undefined],
   ];

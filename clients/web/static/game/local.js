@@ -137,9 +137,9 @@ export class LocalGame {
    * Changes who plays, and keeps the position. Of two players, the one to move stays.
    * @param {Setup} setup
    */
-  setPlayers({ opponent, depth, you }) {
+  setPlayers({ opponent, skill, depth, you }) {
     const staying = this.yourSide || !this.state.ply ? you : SIDES[this.state.ply % 2];
-    this.setup = { ...this.setup, opponent, depth, you: staying };
+    this.setup = { ...this.setup, opponent, skill, depth, you: staying };
     this.#undone = [];
     this.start();
   }
@@ -183,12 +183,12 @@ export class LocalGame {
 
   /** @returns {Strength} How the computer chooses its next move. */
   strength() {
-    const { opponent, depth } = this.setup;
+    const { opponent, skill, depth } = this.setup;
     // The seed is ours, so that the command on show repeats the move.
     const seed = Math.floor(Math.random() * SEEDS);
-    return opponent === "depth"
-      ? { depth, seed }
-      : { level: `AI_LEVEL_${opponent.toUpperCase()}`, seed };
+    if (opponent === "depth") return { depth, seed };
+    if (opponent === "skill") return { skill, seed };
+    return { level: `AI_LEVEL_${opponent.toUpperCase()}`, seed };
   }
 
   /** @param {AbortSignal} signal */

@@ -65,9 +65,6 @@ export const cellName = (rules, { column, row }) =>
 export const moveName = (rules, cell) =>
   rules.gravity ? `column ${cell.column}` : cellName(rules, cell);
 
-/** @param {string} level Such as "AI_LEVEL_HARD". */
-export const levelName = (level) => level.replace("AI_LEVEL_", "").toLowerCase();
-
 /** @param {Rules} rules */
 export const lineName = (rules) => `${NUMBERS[rules.lineLength]} in a row`;
 

@@ -14,7 +14,7 @@ const SHORTCUTS = {
 };
 // Only looking through the moves is harmless enough to repeat while a key is held.
 const REPEATING = ["step-back", "step-forward"];
-const TEXT_FIELDS = 'select, input:not([type="radio"], [type="checkbox"])';
+const TEXT_FIELDS = 'select, input:not([type="radio"], [type="checkbox"], [type="range"])';
 
 /** @param {(event: KeyboardEvent) => void} toBoard Takes a key that was pressed off the board. */
 export function listenForShortcuts(toBoard) {

@@ -4,6 +4,7 @@ import { holdConnection } from "../api/connections.js";
 import { Lane } from "../api/tasks.js";
 import { button, byId, setText } from "../dom.js";
 import { enter } from "../game/entering.js";
+import { skillName, skillOf } from "../game/skills.js";
 
 /** @import {Account} from "../account/account.js" */
 /** @import {Server} from "../api/server.js" */
@@ -18,9 +19,6 @@ const CLOCKS = {
   rapid: { totalTime: "600s", increment: "5s" },
   none: { untimed: true },
 };
-
-/** @param {string} opponent A match's computer plays at a level, and not at a depth. */
-const standInLevel = (opponent) => (["none", "depth"].includes(opponent) ? "normal" : opponent);
 
 export class Lobby {
   /** @type {LocalGame | null} The game on the table, whose rules a match takes. */
@@ -100,7 +98,7 @@ export class Lobby {
     this.#buttons.invite.update({ enabled: !busy });
     this.#buttons.find.update({ enabled: !busy || searching });
     this.#allowAi.disabled = this.#name.disabled = searching;
-    if (!searching) setText(byId("stand-in-level"), standInLevel(game.setup.opponent));
+    if (!searching) setText(byId("stand-in-level"), skillName(skillOf(game.setup)));
     setText(byId("find-opponent"), searching ? "Stop looking" : "Random opponent");
     setText(byId("lobby-note"), searching ? "Looking for someone who wants these rules…" : "");
   }
@@ -118,11 +116,11 @@ export class Lobby {
 
   /** @param {AbortSignal} signal */
   async #search(signal) {
-    const aiLevel = `AI_LEVEL_${standInLevel(this.#game?.setup.opponent ?? "none").toUpperCase()}`;
+    const aiSkill = this.#game ? skillOf(this.#game.setup) : undefined;
     const terms = {
       rules: this.#game?.rules,
       rated: this.#rated.checked || undefined,
-      ...(this.#allowAi.checked && { allowAi: true, aiLevel }),
+      ...(this.#allowAi.checked && { allowAi: true, aiSkill }),
       ...this.#account.identity,
     };
     const found = await holdConnection(signal, (held) =>

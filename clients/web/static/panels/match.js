@@ -3,7 +3,8 @@
 import { button, byId, changeDetector, setText } from "../dom.js";
 import { fullAddress, linkToInvite } from "../game/link.js";
 import { otherSide } from "../game/positions.js";
-import { clockText, levelName, signed } from "../game/words.js";
+import { levelAt } from "../game/skills.js";
+import { clockText, signed } from "../game/words.js";
 import { copyButton } from "./clipboard.js";
 import { rulesSummary } from "./settings.js";
 
@@ -30,8 +31,11 @@ function situation(game) {
   if (game.news) return game.news;
   if (theirs.wantsRematch) return "Your opponent wants a rematch.";
   if (yours.wantsRematch) return "You asked for a rematch. The request stands for a minute.";
-  if (theirs.standIn)
-    return `Nobody came, so the computer stands in, at the ${levelName(theirs.aiLevel)} level.`;
+  if (theirs.standIn) {
+    const level = levelAt(theirs.aiSkill);
+    const strength = level ? `the ${level} level` : `skill ${theirs.aiSkill}`;
+    return `Nobody came, so the computer stands in, at ${strength}.`;
+  }
   if (yours.ratingChange !== undefined) {
     return `This game changed your rating by ${signed(yours.ratingChange)}.`;
   }

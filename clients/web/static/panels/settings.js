@@ -1,7 +1,8 @@
 // The form for the rules and the players.
 
-import { byId } from "../dom.js";
+import { byId, setText } from "../dom.js";
 import { DEFAULT_SETUP } from "../game/link.js";
+import { atSkill, levelAt, skillOf } from "../game/skills.js";
 
 /** @import {Setup} from "../game/link.js" */
 
@@ -28,7 +29,10 @@ export class Settings {
    */
   constructor(rulesChanged, playersChanged, outOfRange) {
     this.#form.addEventListener("submit", (event) => event.preventDefault());
-    this.#form.addEventListener("input", ({ target }) => (this.#typingIn = target));
+    this.#form.addEventListener("input", ({ target }) => {
+      this.#typingIn = target;
+      if (target === this.#field("skill")) this.#nameSkill();
+    });
     this.#form.addEventListener("change", ({ target }) => {
       this.#typingIn = null;
       if (!(target instanceof HTMLInputElement)) return;
@@ -78,11 +82,27 @@ export class Settings {
     const { opponent, depth, you } = this.setup;
     const computer = opponent !== "none";
     this.#field("against").value = computer ? "computer" : "none";
-    if (computer) this.#field("level").value = opponent;
+    if (opponent === "depth") this.#field("level").value = opponent;
+    else if (computer) {
+      this.#showNumber(this.#field("skill"), skillOf(this.setup));
+      this.#nameSkill();
+    }
     this.#showNumber(this.#field("depth"), depth);
     this.#field("you").value = you ?? "SIDE_FIRST";
     byId("computer-settings").hidden = !computer;
     byId("depth-row").hidden = opponent !== "depth";
+    byId("skill-row").hidden = opponent === "depth";
+  }
+
+  /** Shows where the slider is, and checks the level that is there, if any. */
+  #nameSkill() {
+    const slider = this.#field("skill");
+    const level = levelAt(slider.valueAsNumber);
+    setText(byId("skill-number"), slider.value);
+    slider.ariaValueText = level ? `${slider.value}, ${level}` : slider.value;
+    for (const radio of byId("levels").querySelectorAll("input")) {
+      radio.checked = radio.value === level;
+    }
   }
 
   /**
@@ -96,8 +116,11 @@ export class Settings {
 
   #players() {
     const depth = this.#field("depth");
+    const { opponent, skill } = atSkill(this.#field("skill").valueAsNumber);
+    const level = this.#field("level").value || opponent;
     return {
-      opponent: this.#field("against").value === "none" ? "none" : this.#field("level").value,
+      opponent: this.#field("against").value === "none" ? "none" : level,
+      skill,
       depth: depth.validity.valid ? depth.valueAsNumber : this.setup.depth,
       you: /** @type {Side} */ (this.#field("you").value),
     };

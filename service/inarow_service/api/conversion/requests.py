@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from inarow.v1 import engine_pb2, game_pb2, match_pb2
+from inarow_core import SKILLS
 from inarow_core.referee import Cell, GameKind, Goal, InputError, Position, Rules, Topology
 from inarow_service.api.errors import bad_input, invalid_argument
 
@@ -26,6 +27,17 @@ def enum_from_proto(kind: type[Member], number: int, field: str) -> Member | Non
         raise invalid_argument(
             field, "UNKNOWN_ENUM_VALUE", f"this server knows no value {number}. Use one of {known}."
         ) from None
+
+
+def skill_from_proto(message: Message, name: str, parent: str = "") -> int | None:
+    """None if the field is unset."""
+    if not message.HasField(name):
+        return None
+    skill: int = getattr(message, name)
+    if skill not in SKILLS:
+        sentence = f"it is {skill}; use {SKILLS[0]} to {SKILLS[-1]}."
+        raise invalid_argument(parent + name, "OUT_OF_RANGE", sentence)
+    return skill
 
 
 def seconds_from_proto(duration: Duration, field: str) -> float:

@@ -35,6 +35,13 @@ class Seat(NamedTuple):
     name: str = ""
     # Under a total time, what the player had as the present turn began.
     time_left: int | None = None
+    # Only if the AI was chosen by skill. `ai_level` is then for readers that know no skills.
+    ai_skill: int | None = None
+
+    @classmethod
+    def at_skill(cls, skill: int) -> "Seat":
+        reached = [level for level in Level if level.skill <= skill]
+        return cls(ai_level=max(reached, default=Level.EASY), ai_skill=skill)
 
 
 class TotalTime(NamedTuple):

@@ -17,7 +17,7 @@ from inarow_service.engine.scheduling.scheduler import GUESTS
 from inarow_service.engine.scheduling.slots import Slots
 from inarow_service.engine.searches import Searches
 from inarow_service.matches.domain.errors import MatchError
-from inarow_service.matches.domain.record import MatchRecord
+from inarow_service.matches.domain.record import MatchRecord, Seat
 from inarow_service.matches.runtime.coordinator import Coordinator
 
 _SHORTEST_PAUSE = 0.05
@@ -64,10 +64,8 @@ class AiPlayer:
     async def _play(self, match: MatchRecord) -> None:
         side, ply = match.position.to_move, match.position.ply
         assert side is not None
-        level = match.seat(side).ai_level
-        assert level is not None
         try:
-            cell = await self._choose(match.position, level, Caller(*match.maker))
+            cell = await self._choose(match.position, match.seat(side), Caller(*match.maker))
             await self._coordinator.change(
                 match.id,
                 lambda latest, now: self._coordinator.machine.move(
@@ -84,16 +82,20 @@ class AiPlayer:
             if turn is not None and turn.version == match.version:
                 del self._turns[match.id]
 
-    async def _choose(self, position: Position, level: Level, maker: Caller) -> Cell:
-        slots, searches = self._slots[level], self._searches
+    async def _choose(self, position: Position, seat: Seat, maker: Caller) -> Cell:
+        assert seat.ai_level is not None
+        slots, searches = self._slots[seat.ai_level], self._searches
+        level = None if seat.ai_skill else seat.ai_level
         # A perfect move takes either no time or all of it, and the first kind need not wait.
-        would_wait = level is Level.PERFECT and not slots.has_free
+        would_wait = seat.ai_level is Level.PERFECT and not slots.has_free
         if would_wait and (choice := await searches.evident_move(position, self._move_time, maker)):
             return choice.move
         async with slots.hold(maker):
             while True:
                 try:
-                    found = await searches.best_move(position, self._move_time, maker, level=level)
+                    found = await searches.best_move(
+                        position, self._move_time, maker, level=level, skill=seat.ai_skill
+                    )
                     return found.answer.move
                 except NoRoomError as error:
                     pause = min(max(error.retry_after or 0, _SHORTEST_PAUSE), _LONGEST_PAUSE)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from inarow_core import Level, Rules
+from inarow_core import Rules
 from inarow_service.api.call import Caller
 from inarow_service.api.errors import shutting_down
 from inarow_service.engine.scheduling.places import Place, Places
@@ -24,7 +24,7 @@ _RENEW_INTERVAL = TICKET_LIFE_MS / 1000 / 3
 class Preferences(NamedTuple):
     rules: Rules
     rated: bool
-    stand_in: Level | None
+    stand_in: Seat | None
     caller: Caller
 
 
@@ -110,7 +110,7 @@ class Lobby:
             first, second = in_random_order(seat, rival)
             return start(first, second, now, move_time=self._move_time, rated=wanted.rated)
         if wanted.stand_in is not None:
-            first, second = in_random_order(seat, Seat(ai_level=wanted.stand_in, stand_in=True))
+            first, second = in_random_order(seat, wanted.stand_in._replace(stand_in=True))
             return start(first, second, now)
         return None
 

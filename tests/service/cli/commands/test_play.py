@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from inarow_core import Cell, Goal, InputError, Position, Rules, Topology
+from inarow_core import Cell, Goal, InputError, Level, Position, Rules, Topology
 from inarow_service.cli.commands.play.drawing import draw_board
 from inarow_service.cli.commands.play.typed_move import read_move
 from inarow_service.cli.written_positions import Notation
@@ -90,11 +90,22 @@ def test_a_seed_repeats_the_game():
     assert first.count("O plays") >= 3
 
 
+def test_a_level_plays_as_its_skill():
+    def game(*strength):
+        return play("1 2 3 4 5", "--seed", "7", "--time-limit", "60", *strength)
+
+    assert game("--level", "hard") == game("--skill", str(Level.HARD.skill))
+    assert "is the AI, at skill 1 of 20." in game("--skill", "1")
+
+
 @pytest.mark.parametrize(
     "flags",
     [
         ("--moves", "48"),
         ("--level", "genius"),
+        ("--skill", "0"),
+        ("--skill", "21"),
+        ("--skill", "3", "--level", "normal"),
         ("--topology", "sphere"),
         ("--second", "--two-players"),
         ("--time-limit", "nan"),

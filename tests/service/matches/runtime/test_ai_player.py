@@ -1,3 +1,5 @@
+import pytest
+
 from inarow.v1 import engine_pb2, game_pb2, match_pb2
 from inarow_core import Level
 from inarow_service.api.errors import queue_full
@@ -29,6 +31,28 @@ async def test_the_ai_opens_at_its_level_and_a_rematch_swaps_colours(api):
     rematch = await player.look((await player.act("Rematch")).next_match_id)
     assert rematch.your_side == game_pb2.SIDE_FIRST
     assert rematch.second.ai_level == engine_pb2.AI_LEVEL_HARD
+    assert (rematch.first.ai_skill, rematch.second.ai_skill) == (0, Level.HARD.skill)
+
+
+@pytest.mark.parametrize(("skill", "level"), [(1, Level.EASY), (19, Level.HARD)])
+async def test_a_skill_outlasts_a_restart_and_a_rematch(store, skill, level):
+    async with local_api(store) as api:
+        player = await against_ai(api, skill=skill)
+    async with local_api(store) as player.api:
+        await player.move(4)
+        await player.wait_for(at_ply(2))
+        assert player.api.engine.requests == [(f"skill {skill}", 1.0)]
+        await player.act("Resign")
+        rematch = await player.look((await player.act("Rematch")).next_match_id)
+        assert (rematch.first.ai_skill, rematch.first.ai_level) == (skill, level)
+
+
+async def test_a_retry_cannot_change_the_skill(api):
+    player = Player(api)
+    made = await player.create(ai={"skill": 9}, request_id="once")
+    assert (await player.create(ai={"skill": 9}, request_id="once")).id == made.id
+    with refused("INVALID_ARGUMENT", "REQUEST_ID_REUSED"):
+        await player.create(ai={"skill": 10}, request_id="once")
 
 
 async def test_a_loss_can_be_undone(api):

@@ -55,6 +55,7 @@ def load(
         ),
     ] = None,
     level: Annotated[list[str] | None, _list(_LOAD, f"{words_of(Level)} or all.")] = None,
+    skill: Annotated[list[str] | None, _list(_LOAD, "From 1 to 20, such as 5,10 or 15-19.")] = None,
     duration: Annotated[float, _seconds("Measured in each step.")] = 5.0,
     warmup: Annotated[float, _seconds("Of load before that.")] = 1.0,
     time_limit: Annotated[float, _seconds("For each search.")] = 1.0,
@@ -128,7 +129,11 @@ def load(
         steps = plan.sweep_steps(
             (rules(**flags) for flags in _combinations(choices)),
             plan.parse_concurrencies(concurrency or []) or plan.parse_rates(rate or [DEFAULT_RATE]),
-            [*plan.parse_depths(depth or []), *plan.parse_choices("--level", level or [], Level)],
+            [
+                *plan.parse_depths(depth or []),
+                *plan.parse_choices("--level", level or [], Level),
+                *plan.parse_skills(skill or []),
+            ],
         )
         max_p99 = None if max_p99_ms is None else max_p99_ms / 1000
         address, connecting = destination(

@@ -22,10 +22,11 @@ class _StepName(BaseModel):
     concurrency: int | None
     depth: int | None
     level: str | None
+    skill: int | None = None
 
     def is_same_as(self, later: "_StepName") -> bool:
         """A later release may have more rules."""
-        loads = ((each.rate, each.concurrency, each.depth, each.level) for each in (self, later))
+        loads = ((it.rate, it.concurrency, it.depth, it.level, it.skill) for it in (self, later))
         return len(set(loads)) == 1 and self.rules.items() <= later.rules.items()
 
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
-from inarow_core import Goal, Level, Rules
+from inarow_core import SKILLS, Goal, Level, Rules
 from inarow_core.referee import MAX_SIDE
 from inarow_service.cli.rules_options import member_of, word_of
 
@@ -58,10 +58,21 @@ class Depth:
 
 
 @dataclass(frozen=True)
+class Skill:
+    number: int
+
+    def __str__(self) -> str:
+        return f"skill {self.number}"
+
+
+Strength: TypeAlias = Depth | Level | Skill
+
+
+@dataclass(frozen=True)
 class Step:
     rules: Rules
     load: Rate | Concurrency
-    strength: Depth | Level
+    strength: Strength
 
     @property
     def labels(self) -> tuple[str, str, str]:
@@ -94,7 +105,7 @@ class Plan:
 
 
 def sweep_steps(
-    rules: Iterable[Rules], loads: Sequence[Rate | Concurrency], strengths: Sequence[Depth | Level]
+    rules: Iterable[Rules], loads: Sequence[Rate | Concurrency], strengths: Sequence[Strength]
 ) -> list[Step]:
     """With no strengths, each set of rules gets those that suit it."""
     steps: dict[Step, None] = {}
@@ -106,7 +117,7 @@ def sweep_steps(
     return list(steps)
 
 
-def _usual_strengths(rules: Rules) -> Sequence[Depth | Level]:
+def _usual_strengths(rules: Rules) -> Sequence[Strength]:
     if (rules.width if rules.gravity else rules.cell_count) > _MAX_WIDTH_FOR_DEPTHS:
         return Level.EASY, Level.NORMAL, Level.HARD
     return parse_depths([DEFAULT_DEPTHS])
@@ -124,6 +135,10 @@ def _describe(rules: Rules) -> str:
 
 def parse_depths(texts: Sequence[str]) -> list[Depth]:
     return list(map(Depth, parse_numbers("--depth", texts, 1, MAX_DEPTH)))
+
+
+def parse_skills(texts: Sequence[str]) -> list[Skill]:
+    return list(map(Skill, parse_numbers("--skill", texts, SKILLS[0], SKILLS[-1])))
 
 
 def parse_numbers(flag: str, texts: Sequence[str], least: int, most: int) -> list[int]:

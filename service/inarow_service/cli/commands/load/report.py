@@ -9,9 +9,10 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from inarow_core import Level
 from inarow_core.referee import fields_of
 from inarow_service.cli.commands.load.comparison import Baseline, Change
-from inarow_service.cli.commands.load.plan import Concurrency, Depth, Plan, Rate, Step
+from inarow_service.cli.commands.load.plan import Concurrency, Depth, Plan, Rate, Skill, Step
 from inarow_service.cli.commands.load.results import FEW_CALLS, Latency, Result
 from inarow_service.cli.rules_options import word_of
 
@@ -170,7 +171,8 @@ def step_json(step: Step) -> dict[str, object]:
         "rate": load.per_second if isinstance(load, Rate) else None,
         "concurrency": load.callers if isinstance(load, Concurrency) else None,
         "depth": strength.plies if isinstance(strength, Depth) else None,
-        "level": None if isinstance(strength, Depth) else word_of(strength),
+        "level": word_of(strength) if isinstance(strength, Level) else None,
+        "skill": strength.number if isinstance(strength, Skill) else None,
     }
 
 

@@ -12,10 +12,10 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from inarow.v1 import engine_pb2, game_pb2
-from inarow_core import Rules
+from inarow_core import Level, Rules
 from inarow_service.api.conversion.states import rules_to_proto, wire_enum
 from inarow_service.cli.commands.load.driver import StepRun
-from inarow_service.cli.commands.load.plan import Depth, Plan, Step
+from inarow_service.cli.commands.load.plan import Depth, Plan, Skill, Step
 from inarow_service.cli.commands.load.positions import played_positions
 from inarow_service.cli.commands.load.report import Report, milliseconds
 from inarow_service.cli.commands.load.results import Result, summarize
@@ -23,6 +23,7 @@ from inarow_service.cli.commands.load.target import CallError, Target, unreachab
 
 # Drawing takes time from the calls in flight, so it is rare.
 REDRAW_SECONDS = 0.5
+_PERFECT = Level.PERFECT, Skill(Level.PERFECT.skill)
 
 
 async def sweep(target: Target, report: Report, console: Console) -> None:
@@ -65,12 +66,17 @@ def _requests(step: Step, positions: Sequence[game_pb2.Position], plan: Plan) ->
     """Every step sends the same positions in the same order, so that steps can be compared."""
     requests = []
     for index, position in enumerate(positions):
-        request = engine_pb2.BestMoveRequest(position=position, seed=index)
+        request = engine_pb2.BestMoveRequest(position=position)
         request.time_limit.FromTimedelta(timedelta(seconds=plan.time_limit))
         if isinstance(step.strength, Depth):
             request.depth = step.strength.plies
+        elif isinstance(step.strength, Skill):
+            request.skill = step.strength.number
         else:
             request.level = wire_enum(step.strength)
+        # The others repeat without a seed, and with one would also look for equal moves.
+        if step.strength not in _PERFECT and not isinstance(step.strength, Depth):
+            request.seed = index
         requests.append(request.SerializeToString())
     return itertools.cycle(requests)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from inarow_core import InputError, Level, Position, Rules, Side
+from inarow_core import SKILLS, InputError, Level, Position, Rules, Side
 from inarow_service.cli.local_engine import Books, HashMb, NoBook, open_engine
 from inarow_service.cli.rules_options import SkipI, member_of, with_rules, words_of
 from inarow_service.cli.written_positions import Notation, in_flags
@@ -17,10 +17,15 @@ def register(app: typer.Typer) -> None:
 
 def play(
     *,
+    context: typer.Context,
     rules: Rules,
     level: Annotated[
         str, typer.Option(metavar="NAME", help=f"One of {words_of(Level)}.")
     ] = "normal",
+    skill: Annotated[
+        int | None,
+        typer.Option(min=SKILLS[0], max=SKILLS[-1], metavar="N", help="In place of a level."),
+    ] = None,
     second: Annotated[bool, typer.Option("--second", help="Play O, and let the AI open.")] = False,
     two_players: Annotated[
         bool, typer.Option("--two-players", help="Play another person instead of the AI.")
@@ -42,6 +47,9 @@ def play(
 
     if second and two_players:
         raise typer.BadParameter("it needs the AI; drop --two-players.", param_hint="--second")
+    level_source = context.get_parameter_source("level")
+    if skill and level_source and level_source.name != "DEFAULT":
+        raise typer.BadParameter("it replaces --level; give one of them.", param_hint="--skill")
     if math.isnan(time_limit):
         raise typer.BadParameter("give a number of seconds.", param_hint="--time-limit")
     try:
@@ -49,7 +57,7 @@ def play(
     except InputError as error:
         raise typer.BadParameter(in_flags(error), param_hint="--moves") from None
     ai_side = Side.FIRST if second else Side.SECOND
-    opponent = Opponent(ai_side, member_of(Level, level, "--level"), seed)
+    opponent = Opponent(ai_side, skill or member_of(Level, level, "--level").skill, seed)
     engine = open_engine(hash_mb, no_book, book)
     notation = Notation(rules, skip_i)
     Session(engine, start, notation, None if two_players else opponent, time_limit).run()

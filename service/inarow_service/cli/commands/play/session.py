@@ -9,7 +9,18 @@ from typing import NamedTuple
 from rich.console import Console
 from rich.text import Text
 
-from inarow_core import Cell, Choice, Engine, Goal, InputError, Level, Outcome, Position, Side
+from inarow_core import (
+    SKILLS,
+    Cell,
+    Choice,
+    Engine,
+    Goal,
+    InputError,
+    Level,
+    Outcome,
+    Position,
+    Side,
+)
 from inarow_core.referee import name_cell
 from inarow_service.cli.commands.play.drawing import MARKS, STYLES, draw_board
 from inarow_service.cli.commands.play.hints import describe_hint
@@ -22,7 +33,7 @@ WINNERS = {Outcome.FIRST_WINS: Side.FIRST, Outcome.SECOND_WINS: Side.SECOND}
 
 class Opponent(NamedTuple):
     side: Side
-    level: Level
+    skill: int
     seed: int | None
 
 
@@ -92,22 +103,22 @@ class Session:
         self._position = position
         self._draw()
         if self._opponent and position.to_move is self._opponent.side:
-            side, level, seed = self._opponent
-            move = self._search(level, seed).move
+            side, skill, seed = self._opponent
+            move = self._search(skill, seed).move
             self._console.print(self._name(side), f"plays {self._notation.name(move)}.")
             self._position = position.play(move)
             self._draw()
 
-    def _search(self, level: Level, seed: int | None = None) -> Choice:
+    def _search(self, skill: int, seed: int | None = None) -> Choice:
         return self._engine.best_move(
-            self._position, level=level, time_limit=self._time_limit, seed=seed
+            self._position, skill=skill, time_limit=self._time_limit, seed=seed
         )
 
     def _hint(self) -> None:
         if self._position.to_move is None:
             self._console.print("The game is over.")
         else:
-            choice = self._search(Level.PERFECT)
+            choice = self._search(Level.PERFECT.skill)
             self._console.print(describe_hint(self._position, choice, self._notation))
 
     def _undo(self) -> None:
@@ -132,8 +143,10 @@ class Session:
             f"{length} in a row {result}{shared}. Board: {word_of(rules.topology)}."
         )
         if self._opponent:
-            side, level, _ = self._opponent
-            self._console.print(self._name(side), f"is the AI, at level {word_of(level)}.")
+            side, skill, _ = self._opponent
+            names = [f"level {word_of(level)}" for level in Level if level.skill == skill]
+            strength = ", ".join([*names, f"skill {skill} of {SKILLS[-1]}"])
+            self._console.print(self._name(side), f"is the AI, at {strength}.")
         self._console.print(f"Type {prompt_for(self._notation)}")
 
     def _draw(self) -> None:

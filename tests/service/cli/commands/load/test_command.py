@@ -225,6 +225,7 @@ def test_tls_and_the_token(tmp_path, monkeypatch, port):
     [
         ("", "no inarow server answers at 127.0.0.1:"),
         ("--rate 5 --concurrency 5", "not both"),
+        ("--skill 15-21", "from 1 to 20"),
         ("--level genius", "easy, normal, hard, perfect"),
         ("--game chess", "connect-four, tic-tac-toe, gomoku"),
         ("--width 2", "width"),
@@ -276,3 +277,18 @@ def test_the_default_target_is_loopback_whatever_the_environment():
     options = get_command(build_app("load")).commands["load"].params
     (address,) = (option for option in options if option.name == "grpc_address")
     assert (address.default, address.envvar) == ("127.0.0.1:50051", None)
+
+
+def test_skills_are_steps_of_their_own(roomy_server, tmp_path):
+    def searches():
+        name = "inarow_search_duration_seconds_count"
+        labels = {"game": "connect_four", "topology": "torus"}
+        return [roomy_server.metric(name, **labels, strength=it) for it in bands]
+
+    bands = ("skill_1_5", "skill_6_10")
+    before = searches()
+    flags = "--topology torus --skill 5-6 --rate 200"
+    assert load(roomy_server.grpc_address, flags, "--json", tmp_path / "a.json").exit_code == 0
+    steps = json.loads((tmp_path / "a.json").read_text())["steps"]
+    assert [(step["skill"], step["level"]) for step in steps] == [(5, None), (6, None)]
+    assert all(now > then for now, then in zip(searches(), before, strict=True))

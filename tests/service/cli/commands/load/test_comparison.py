@@ -38,5 +38,10 @@ def test_only_a_change_past_the_tolerance_and_the_noise_is_worse(baseline, figur
 
 def test_steps_are_paired_by_rules_load_and_strength(baseline):
     assert baseline.has(STEP | {"rules": {"width": 7, "a_later_rule": False}})
-    for other in ({"rules": {"width": 8}}, {"concurrency": 5}, {"depth": None, "level": "hard"}):
+    for other in (
+        {"rules": {"width": 8}},
+        {"concurrency": 5},
+        {"skill": 3},
+        {"depth": None, "level": "hard"},
+    ):
         assert not baseline.has(STEP | other)
