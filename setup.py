@@ -27,10 +27,7 @@ GENERATED_C = Path("build/cython")
 # The .proto files with their comments, from which the server makes its OpenAPI file.
 DESCRIPTORS = Path("service/inarow_service/transports/api.binpb")
 
-# The bitboard kernel is compiled once for each board class (see lanes.h) and CPU build.
-# inarow_core.boards.bitboard.builds picks among them at run time.
-KERNELS = "inarow_core.boards.bitboard.kernels"
-KERNEL = Path("core", *KERNELS.split("."), "drop.pyx")
+# See lanes.h.
 BOARD_CLASSES = {
     "76": (76, 4),
     "64": (64, 4),
@@ -38,7 +35,16 @@ BOARD_CLASSES = {
     "64_any_line": (64, 0),
     "128_any_line": (128, 0),
 }
-# The instruction sets of each, the slowest first. GCC 10 has no names for these levels of x86-64.
+# Each kernel is compiled once for each CPU build, and for each of its variants with their flags.
+# inarow_core.boards.bitboard.builds picks a build at run time.
+KERNELS = {
+    "inarow_core.boards.bitboard.kernels.drop": {
+        board: [f"-DINAROW_BOARD={size}", f"-DINAROW_LINE={line}"]
+        for board, (size, line) in BOARD_CLASSES.items()
+    },
+    "inarow_core.gomoku.kernels.inference": {"network": []},
+}
+# The instruction sets of each build, the slowest first. GCC 10 has no names for these levels of x86-64.
 AVX2 = ("avx2", "bmi", "bmi2", "fma", "lzcnt", "movbe", "popcnt")
 AVX512 = (*AVX2, "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl", "avx512vpopcntdq")
 CPU_BUILDS = {"portable": (), "avx2": AVX2, "avx512": AVX512}
@@ -85,15 +91,14 @@ def chosen_builds(compiler: list[str]) -> list[str]:
 
 
 def kernel_extensions(translated: Extension) -> Iterator[Extension]:
-    source = Path(translated.sources[0])
+    source, package = Path(translated.sources[0]), translated.name.rpartition(".")[0]
     for build in CPU_BUILDS:
-        flags = flags_of(build)
-        for board, (size, line) in BOARD_CLASSES.items():
+        for variant, flags in KERNELS[translated.name].items():
             # Each needs a C file of its own, or they would share an object file.
-            copy = source.with_name(f"{source.stem}_{build}_{board}.c")
+            copy = source.with_name(f"{source.stem}_{build}_{variant}.c")
             shutil.copy2(source, copy)
-            name = f"{KERNELS}.{build}_{board}.{source.stem}"
-            yield extension(name, copy, [*flags, f"-DINAROW_BOARD={size}", f"-DINAROW_LINE={line}"])
+            name = f"{package}.{build}_{variant}.{source.stem}"
+            yield extension(name, copy, [*flags_of(build), *flags])
 
 
 def core_extensions() -> list[Extension]:
@@ -109,9 +114,9 @@ def core_extensions() -> list[Extension]:
         nthreads=os.cpu_count(),
         quiet=True,
     )
-    kernel = translated.pop(sources.index(KERNEL))
+    kernels = [it for each in translated if each.name in KERNELS for it in kernel_extensions(each)]
     # The longest compilations go first, so that no core is left idle at the end.
-    return [*reversed(list(kernel_extensions(kernel))), *translated]
+    return [*reversed(kernels), *(each for each in translated if each.name not in KERNELS)]
 
 
 def generate_stubs() -> None:
@@ -151,12 +156,14 @@ class BuildExtensions(build_ext):
 
     def build_extensions(self) -> None:
         left_out = CPU_BUILDS.keys() - chosen_builds(self.compiler.compiler_so)
-        unwanted = tuple(f"{KERNELS}.{build}_" for build in left_out)
-        self.extensions = [each for each in self.extensions if not each.name.startswith(unwanted)]
+        unwanted = [f".kernels.{build}_" for build in left_out]
+        self.extensions = [
+            each for each in self.extensions if not any(part in each.name for part in unwanted)
+        ]
         # What an earlier build left of the others would go stale, and still be loaded.
-        folder = Path("core" if self.editable_mode else self.build_lib, *KERNELS.split("."))
+        folder = Path("core" if self.editable_mode else self.build_lib)
         for build in left_out:
-            for stale in folder.glob(f"{build}_*"):
+            for stale in list(folder.glob(f"**/kernels/{build}_*")):
                 shutil.rmtree(stale)
         # Some Pythons ask for a run path to their own folder, which no extension needs.
         linker = self.compiler.linker_so

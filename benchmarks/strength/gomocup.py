@@ -3,6 +3,7 @@
 import random
 import re
 import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,6 +29,8 @@ class GomocupPlayer:
             stones = (f"{cell},{1 + (len(cells) - ply) % 2}" for ply, cell in enumerate(cells))
             self._send("BOARD", *stones, "DONE")
         x, y = map(int, self._answer(r"\d+,\d+").split(","))
+        # Some engines drop a command that comes before their search thread has run on.
+        time.sleep(0.001)
         self._known = (*history, Cell(x + 1, height - y))
         return self._known[-1]
 

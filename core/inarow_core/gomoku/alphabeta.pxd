@@ -2,8 +2,8 @@ from .state cimport State
 
 
 cdef enum:
-    PLY = 4     # depth is counted in quarters, since a forced reply costs less than a free move
+    PLY = 8     # depth is counted in eighths, since a forced reply costs less than a free move
 
 
 cdef int search(State* state, int depth, int alpha, int beta) noexcept nogil
-cdef int reduction(int depth, int tried) noexcept nogil
+cdef int reduction(const State* state, int depth, int doubt, int tried) noexcept nogil

@@ -14,9 +14,11 @@ from inarow_core.search.control cimport tick
 from inarow_core.search.debug cimport invariant
 from inarow_core.search.depth.table cimport AT_LEAST, AT_MOST, DepthEntry
 from inarow_core.search.scores cimport ESTIMATE_LIMIT, PROVEN, WON, is_proof
-from .board cimport EVALUATION_LIMIT, GomokuBoard, evaluate, move_priority, place, take_back
-from .cellset cimport CellSet
-from .state cimport FIRST_OF_ALL, MoveList, add_move, add_moves, empty_list, take_best
+from .board cimport GomokuBoard, find_empty, move_priority, place, take_back
+from .cellset cimport CellSet, contains, discard, first, pop
+from .evaluation cimport EVALUATION_LIMIT, cell_of, doubt_of, evaluate, suggest
+from .network cimport MOST_DOUBT, Suggestions
+from .state cimport FIRST_OF_ALL, MoveList, Pruning, add_move, empty_list, take_best
 from .table cimport FULL_DEPTH, probe, store
 from .tactics cimport (
     add_fours, find_blocks, fork_cell, is_idle, is_live, settled_score, win_in, winning_cell,
@@ -28,50 +30,28 @@ cdef extern from *:
     int leading_zeros "__builtin_clz"(unsigned bits) noexcept nogil
 
 
-cdef enum:
-    DEFENCE_COST = PLY // 2
-    LOWEST_DEPTH = -PLY         # past the horizon, threes are still answered down to here
-    MARGIN_DEPTH = 4 * PLY      # up to here, an evaluation far outside the window is believed
-    MARGIN = 25                 # how far, for each unit of depth
-    RESCUE_WIDTH = 24           # the moves tried in a position that looks lost
+# A position whose moves are being tried.
+cdef struct Node:
+    CellSet untried
+    int depth, below    # its own depth, and that of the moves that are not reduced
+    int alpha, beta
+    int tried, best, best_move, bound
 
 
-cdef inline int width(int depth) noexcept nogil:
-    """How many moves are worth trying."""
-    return 3 + 3 * depth // PLY
+cdef inline int doublings(int number) noexcept nogil:
+    """The logarithm to base 2 of a number from 1, in quarters."""
+    cdef int whole = 31 - leading_zeros(number)
+    return 4 * whole + (4 * number >> whole & 3)
 
 
-cdef inline int tolerance(int depth) noexcept nogil:
-    """How much less promising than the best a move may be, and still be worth trying."""
-    return 300 + 120 * depth // PLY
-
-
-cdef int reduction(int depth, int tried) noexcept nogil:
-    """How much less deeply a late move is searched at first: log(depth) * log(tried)."""
-    if tried < 2 or depth < 2 * PLY:
-        return 0
-    return (31 - leading_zeros(tried)) * (32 - leading_zeros(depth // PLY)) * 5 // 4
-
-
-cdef inline bint list_all(State* state, MoveList* moves, int table_move) noexcept nogil:
-    """Lists the empty cells, and says whether a line can still be made."""
-    cdef const GomokuBoard* board = &state.board
-    cdef int cell, refutation = state.refutations[board.ply]
-    cdef bint any_live = False, any_idle = False
-    for cell in range(board.tables.cell_count):
-        if is_live(board, cell):
-            any_live = True
-        elif board.stones[cell]:
-            continue
-        elif is_idle(board, cell):
-            if any_idle:
-                continue
-            any_idle = True
-        if cell == table_move or cell == refutation:
-            add_move(moves, cell, FIRST_OF_ALL + (cell == table_move))
-        else:
-            add_move(moves, cell, move_priority(board, cell))
-    return any_live
+cdef int reduction(const State* state, int depth, int doubt, int tried) noexcept nogil:
+    """How much less deeply a move is searched at first."""
+    cdef const Pruning* pruning = &state.pruning
+    cdef int height = doublings(max(depth, <int>PLY)) - doublings(PLY)
+    return (
+        doubt * (4 * pruning.doubt_cost + height * pruning.deep_doubt_cost)
+        + 4 * height * doublings(tried) * pruning.late_cost
+    ) >> 8
 
 
 cdef inline bint settles(const DepthEntry* entry, int depth, int alpha, int beta) noexcept nogil:
@@ -85,9 +65,9 @@ cdef inline bint settles(const DepthEntry* entry, int depth, int alpha, int beta
 cdef int search(State* state, int depth, int alpha, int beta) noexcept nogil:
     """The score for the side to move. Meaningless once the meter has halted."""
     cdef GomokuBoard* board = &state.board
+    cdef const Pruning* pruning = &state.pruning
     cdef const DepthEntry* entry
-    cdef CellSet defences
-    cdef MoveList* moves
+    cdef Node node
     cdef int score, cell, estimate, table_move = NO_CELL
     cdef bint threatened
     invariant(-PROVEN <= alpha < beta <= PROVEN, "the window is empty, or reaches a proof")
@@ -105,99 +85,130 @@ cdef int search(State* state, int depth, int alpha, int beta) noexcept nogil:
         take_back(board)
         return score
 
-    # Step 2. At the horizon: the evaluation, unless a run of fours wins.
+    # Step 2. The transposition table.
     if state.exhaustive:
         depth = FULL_DEPTH
-    threatened = find_blocks(board, &defences)
-    estimate = evaluate(board)
-    if depth <= (LOWEST_DEPTH if threatened else 0):
-        if estimate >= beta:
-            return estimate
-        return quick_win(state) or estimate
-
-    # Step 3. The transposition table.
     entry = probe(&state.table, board.key, board.check)
     if entry != NULL:
         if settles(entry, depth, alpha, beta):
             return entry.score
         table_move = entry.move
 
-    # Step 4. Reverse futility pruning, a win by fours, then razoring.
-    cdef bint may_prune = depth <= MARGIN_DEPTH and beta - alpha == 1 and not threatened
-    if may_prune and estimate - MARGIN * depth >= beta > -EVALUATION_LIMIT:
-        return estimate - MARGIN * depth
+    # Step 3. At the horizon: the estimate, unless a run of fours wins.
+    threatened = find_blocks(board, &node.untried)
+    if depth <= (-pruning.overtime if threatened else 0):
+        estimate = evaluate(&state.evaluator, board)
+        return estimate if estimate >= beta else quick_win(state) or estimate
+
+    # Step 4. An estimate that is far outside the window is believed.
+    if beta - alpha == 1 and -EVALUATION_LIMIT < alpha < EVALUATION_LIMIT and not state.exhaustive:
+        estimate = evaluate(&state.evaluator, board)
+        if estimate - pruning.lead_margin - pruning.lead_slope * max(depth, 0) // PLY >= beta:
+            return (estimate + beta) // 2
+        if estimate + pruning.lag_margin + pruning.lag_slope * max(depth, 0) // PLY <= alpha:
+            return quick_win(state) or (estimate + alpha) // 2
+
+    # Step 5. A win by fours.
     if entry == NULL:
         score = quick_win(state)
         if score:
             return score
-    if may_prune and estimate + 2 * MARGIN * depth <= alpha < EVALUATION_LIMIT:
-        return estimate + 2 * MARGIN * depth
 
-    # Step 5. The moves: only the defences if a fork is threatened.
-    moves = empty_list(state)
+    # Step 6. The moves: only the defences if a fork is threatened.
+    node.depth, node.alpha, node.beta, node.tried, node.bound = depth, alpha, beta, 0, AT_MOST
     if threatened:
-        add_fours(board, &defences)
-        add_moves(moves, board, defences, table_move)
-    elif not list_all(state, moves, table_move):
+        add_fours(board, &node.untried)
+        # The score of every other move.
+        node.best, node.best_move = -win_in(board, 4), fork_cell(board, board.side ^ 1)
+        node.below = depth - pruning.defence_cost
+    else:
+        find_empty(board, &node.untried)
+        node.best, node.best_move = -WON, NO_CELL
+        node.below = depth - PLY
+    if state.exhaustive or not try_likely_moves(state, &node, table_move):
+        try_all_moves(state, &node, table_move)
+    if state.meter.halted:
         return 0
-    return search_moves(state, moves, depth, alpha, beta, threatened)
-
-
-cdef inline int search_moves(
-    State* state, MoveList* moves, int depth, int alpha, int beta, bint threatened
-) noexcept nogil:
-    cdef GomokuBoard* board = &state.board
-    cdef int best = -WON, best_move = NO_CELL, bound = AT_MOST
-    cdef int presumed_loss = board.ply - ESTIMATE_LIMIT
-    cdef int below = depth - (DEFENCE_COST if threatened else PLY)
-    cdef int tried = 0, best_priority = 0, cell, priority, score, less
-    if threatened:
-        # The score of every move that is not on the list.
-        best = -win_in(board, 4)
-        best_move = fork_cell(board, board.side ^ 1)
-    while moves.count:
-        cell = take_best(moves)
-        priority = move_priority(board, cell)
-        best_priority = max(best_priority, priority) if tried else priority
-        if state.exhaustive:
-            pass
-        elif best >= -EVALUATION_LIMIT:
-            if priority < best_priority - tolerance(depth):
-                # The rest are weaker still, unless this one was listed out of turn.
-                if cell == state.refutations[board.ply]:
-                    continue
-                break
-            if tried >= width(depth) and not threatened:
-                break
-        elif tried >= RESCUE_WIDTH and alpha >= presumed_loss:
-            best = max(best, presumed_loss)
-            break
-        place(board, cell)
-        if tried == 0:
-            score = -search(state, below, -beta, -alpha)
-        else:
-            less = 0 if state.exhaustive else reduction(depth, tried)
-            score = -search(state, below - less, -alpha - 1, -alpha)
-            if less and alpha < score < PROVEN:
-                score = -search(state, below, -alpha - 1, -alpha)
-            if alpha < score < beta:
-                score = -search(state, below, -beta, -alpha)
-        take_back(board)
-        if state.meter.halted:
-            return 0
-        tried += 1
-        if score > best:
-            best = score
-            best_move = cell
-        if score >= beta:
-            bound = AT_LEAST
-            break
-        if score > alpha:
-            alpha = score
-            bound = AT_LEAST | AT_MOST
-    if best > PROVEN:
-        state.refutations[board.ply] = best_move
+    if node.best > PROVEN:
+        state.refutations[board.ply] = node.best_move
     if not state.exhaustive:
         depth = min(depth, FULL_DEPTH - 1)
-    store(&state.table, board.key, board.check, best, best_move, depth, bound)
-    return best
+        if node.bound == AT_MOST and table_move != NO_CELL and not is_proof(node.best):
+            node.best_move = table_move
+    store(&state.table, board.key, board.check, node.best, node.best_move, depth, node.bound)
+    return node.best
+
+
+cdef inline bint try_likely_moves(State* state, Node* node, int table_move) noexcept nogil:
+    """Tries the table's move and the network's, and says whether that is enough."""
+    cdef CellSet allowed = node.untried
+    cdef Suggestions likely
+    cdef int presumed_loss = state.board.ply - ESTIMATE_LIMIT, i, cell, less
+    cdef int most_reduction = max(node.below, 0) + state.pruning.skip_depth
+    if table_move != NO_CELL and contains(&allowed, table_move):
+        if try_move(state, node, table_move, 0):
+            return True
+    likely = suggest(&state.evaluator, &state.board, &allowed)[0]
+    for i in range(likely.count):
+        cell = cell_of(likely.moves[i])
+        if contains(&node.untried, cell):
+            less = reduction(state, node.depth, doubt_of(likely.moves[i]), i + 1) if i else 0
+            if less > most_reduction and node.best >= -EVALUATION_LIMIT:
+                break
+            if try_move(state, node, cell, less):
+                return True
+    if node.best >= -EVALUATION_LIMIT:
+        return True
+    if node.tried and node.alpha >= presumed_loss and first(&node.untried) != NO_CELL:
+        node.best = max(node.best, presumed_loss)
+        return True
+    return False
+
+
+cdef void try_all_moves(State* state, Node* node, int table_move) noexcept nogil:
+    cdef const GomokuBoard* board = &state.board
+    cdef MoveList* moves = empty_list(state)
+    cdef CellSet cells = node.untried
+    cdef int refutation = state.refutations[board.ply], cell = pop(&cells), less
+    cdef bint any_live = False, any_idle = False, idle
+    while cell != NO_CELL:
+        any_live |= is_live(board, cell)
+        idle = is_idle(board, cell)
+        if cell == table_move or cell == refutation:
+            add_move(moves, cell, FIRST_OF_ALL + (cell == table_move))
+        elif not (idle and any_idle):
+            add_move(moves, cell, move_priority(board, cell))
+        any_idle |= idle
+        cell = pop(&cells)
+    if node.best == -WON and not any_live:
+        node.best, node.bound = 0, AT_LEAST | AT_MOST
+        return
+    while moves.count and (state.exhaustive or node.best < -EVALUATION_LIMIT):
+        less = 0
+        if node.tried and not state.exhaustive:
+            less = reduction(state, node.depth, MOST_DOUBT, node.tried)
+        if try_move(state, node, take_best(moves), less):
+            return
+
+
+cdef bint try_move(State* state, Node* node, int cell, int less) noexcept nogil:
+    """Says whether the node needs no further move."""
+    cdef int alpha = node.alpha, score
+    place(&state.board, cell)
+    if node.tried == 0:
+        score = -search(state, node.below, -node.beta, -alpha)
+    else:
+        score = -search(state, node.below - less, -alpha - 1, -alpha)
+        if less and alpha < score < PROVEN:
+            score = -search(state, node.below, -alpha - 1, -alpha)
+        if alpha < score < node.beta:
+            score = -search(state, node.below, -node.beta, -alpha)
+    take_back(&state.board)
+    discard(&node.untried, cell)
+    node.tried += 1
+    if score > node.best:
+        node.best, node.best_move = score, cell
+    if score > alpha:
+        node.alpha = score
+        node.bound = AT_LEAST if score >= node.beta else AT_LEAST | AT_MOST
+    return score >= node.beta or state.meter.halted

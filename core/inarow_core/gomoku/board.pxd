@@ -2,7 +2,7 @@
 #
 #   tallies    by walk and side: the side's stones on the walk, plus BLOCKER for each stone that
 #              rules it out (the other side's on it; with exact_length, its own at either end)
-#   censuses   by axis: eight hexadecimal digits a side, which count its open walks by how many
+#   censuses   by axis: five hexadecimal digits a side, which count its open walks by how many
 #              stones they lack, fewest in the lowest digit; the second side has the high half
 #   codes      by cell and side: the patterns of its four axes (patterns.pxd); 0 once it is taken
 #
@@ -11,16 +11,9 @@ from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from inarow_core.referee.geometry cimport MAX_CELLS
-from inarow_core.search.scores cimport ESTIMATE_LIMIT
-from .cellset cimport CellSet, lowest_bit, toggle
+from .cellset cimport SET_WORDS, CellSet, lowest_bit, toggle
 from .layout cimport BLOCKER, MAX_AXES, MAX_TOUCHED, MAX_WALKS, Neighbourhood, WalkIndex
-from .patterns cimport FORCES, PatternScore
-
-
-cdef enum:
-    # Estimates beyond this stand for wins that are likely but not proven.
-    EVALUATION_LIMIT = ESTIMATE_LIMIT - 1000
-    WEIGHTS_PER_POINT = 8
+from .patterns cimport FORCES
 
 
 cdef struct Change:
@@ -28,25 +21,19 @@ cdef struct Change:
     uint16_t code       # before the change
 
 
-cdef struct Totals:
-    int moving[2]
-    int waiting[2]
-
-
 cdef struct Turn:
     int cell
-    int change_count    # before the move, as are the totals
-    Totals totals
+    int change_count    # before the move
 
 
 cdef struct GomokuBoard:
     const WalkIndex* tables
-    const PatternScore* scores
+    const int16_t* promise_by_code
     const uint8_t* force_by_code
     int ply, side, change_count
     uint64_t key, check
-    Totals totals
     uint8_t stones[MAX_CELLS]
+    CellSet owned[2]
     uint8_t tallies[MAX_WALKS][2]
     uint64_t censuses[MAX_AXES]
     uint16_t codes[MAX_CELLS][2]
@@ -60,17 +47,19 @@ cdef inline int force_at(const GomokuBoard* board, int cell, int side) noexcept 
     return board.force_by_code[board.codes[cell][side]]
 
 
-cdef inline int evaluate(const GomokuBoard* board) noexcept nogil:
-    cdef int worth = board.totals.moving[board.side] - board.totals.waiting[board.side ^ 1]
-    worth //= WEIGHTS_PER_POINT
-    return max(-<int>EVALUATION_LIMIT, min(worth, <int>EVALUATION_LIMIT))
+cdef inline void find_empty(const GomokuBoard* board, CellSet* cells) noexcept nogil:
+    cdef int i
+    for i in range(SET_WORDS):
+        cells.words[i] = (
+            board.tables.cells.words[i] ^ board.owned[0].words[i] ^ board.owned[1].words[i]
+        )
 
 
 cdef inline int move_priority(const GomokuBoard* board, int cell) noexcept nogil:
-    """How good a move looks before it is played."""
+    """How good a move looks by its patterns, which is far cheaper than asking the network."""
     return (
-        board.scores[board.codes[cell][board.side]].attack
-        + board.scores[board.codes[cell][board.side ^ 1]].defence
+        3 * board.promise_by_code[board.codes[cell][board.side]]
+        + 2 * board.promise_by_code[board.codes[cell][board.side ^ 1]]
     )
 
 
@@ -89,8 +78,6 @@ cdef inline void change_code(GomokuBoard* board, int cell, int side, unsigned co
     board.changes[board.change_count].place = 2 * cell + side
     board.changes[board.change_count].code = before
     board.change_count += 1
-    board.totals.moving[side] += board.scores[code].moving - board.scores[before].moving
-    board.totals.waiting[side] += board.scores[code].waiting - board.scores[before].waiting
     set_code(board, cell, side, code)
 
 
@@ -128,6 +115,7 @@ cdef inline void tally_stone(GomokuBoard* board, int cell, int side, int sign) n
         tally(board, reach.walks[i], blocker if side else sign, sign if side else blocker)
     for i in range(reach.flank_count):
         tally(board, reach.flanks[i], 0 if side else blocker, blocker if side else 0)
+    toggle(&board.owned[side], cell)
     board.key ^= reach.keys[side][0]
     board.check ^= reach.keys[side][1]
 
@@ -138,7 +126,6 @@ cdef inline void place(GomokuBoard* board, int cell) noexcept nogil:
     cdef int i, axis
     turn.cell = cell
     turn.change_count = board.change_count
-    turn.totals = board.totals
     board.stones[cell] = 1 + board.side
     change_code(board, cell, 0, 0)
     change_code(board, cell, 1, 0)
@@ -162,7 +149,6 @@ cdef inline void take_back(GomokuBoard* board) noexcept nogil:
         change = board.changes[i]
         set_code(board, change.place >> 1, change.place & 1, change.code)
     board.change_count = turn.change_count
-    board.totals = turn.totals
     tally_stone(board, turn.cell, board.side, -1)
     board.stones[turn.cell] = 0
 

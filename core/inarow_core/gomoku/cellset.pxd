@@ -26,6 +26,10 @@ cdef inline void insert(CellSet* cells, unsigned cell) noexcept nogil:
     cells.words[cell >> 6] |= <uint64_t>1 << (cell & 63)
 
 
+cdef inline void discard(CellSet* cells, unsigned cell) noexcept nogil:
+    cells.words[cell >> 6] &= ~(<uint64_t>1 << (cell & 63))
+
+
 cdef inline void toggle(CellSet* cells, unsigned cell) noexcept nogil:
     cells.words[cell >> 6] ^= <uint64_t>1 << (cell & 63)
 

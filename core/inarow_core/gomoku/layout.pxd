@@ -19,11 +19,13 @@ cdef struct Neighbourhood:
     int16_t flanks[8]               # with exact_length, the walks that it would make too long
     int16_t axes[MAX_TOUCHED]      # the axes of both, on other cells
     CellSet linked                  # the cells that share a walk with it
+    CellSet touched                 # the cell, and those of its `axes`
     uint64_t keys[2][2]             # by side, two independent hash keys
 
 
 cdef struct WalkIndex:
     int width, height, cell_count, walk_count, line_length
+    CellSet cells
     int16_t walk_axes[MAX_WALKS][MAX_LINE]
     int16_t walk_flanks[MAX_WALKS][2]   # as in `flanks` above; else NO_CELL
     Neighbourhood reach[MAX_CELLS]

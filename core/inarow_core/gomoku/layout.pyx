@@ -10,9 +10,9 @@ from inarow_core.referee.geometry import geometry_of
 
 
 cdef enum:
-    # The digits of a census. Digits 0 to 5 count the walks that lack 1 to 6 stones.
-    FAR_DIGIT = 6
-    EMPTY_DIGIT = 7
+    # The digits of a census. Digits 0 to 2 count the walks that lack 1 to 3 stones.
+    FAR_DIGIT = 3
+    EMPTY_DIGIT = 4
 
 
 cdef class GomokuLayout:
@@ -31,6 +31,7 @@ cdef class GomokuLayout:
             add_flank(tables, index, 0, geometry.walks[index].before if exact_length else NO_CELL)
             add_flank(tables, index, 1, geometry.walks[index].after if exact_length else NO_CELL)
         for cell in range(tables.cell_count):
+            insert(&tables.cells, cell)
             list_touched_axes(tables, cell)
             for index in range(4):
                 tables.reach[cell].keys[index >> 1][index & 1] = scramble(4 * cell + index)
@@ -74,12 +75,14 @@ cdef void list_touched_axes(WalkIndex* tables, int cell) noexcept:
     cdef uint8_t listed[MAX_AXES]
     cdef int i, j, walk, axis
     memset(listed, 0, sizeof(listed))
+    insert(&reach.touched, cell)
     for i in range(reach.walk_count + reach.flank_count):
         walk = reach.walks[i] if i < reach.walk_count else reach.flanks[i - reach.walk_count]
         for j in range(tables.line_length):
             axis = tables.walk_axes[walk][j]
             if axis >> 2 != cell and not listed[axis]:
                 listed[axis] = True
+                insert(&reach.touched, axis >> 2)
                 reach.axes[reach.axis_count] = axis
                 reach.axis_count += 1
 
@@ -90,23 +93,18 @@ cdef void fill_patterns(WalkIndex* tables) noexcept:
     for stones in range(length):
         digit = min(length - stones - 1, <int>FAR_DIGIT) if stones else EMPTY_DIGIT
         tables.census_by_tally[stones] = <uint32_t>1 << 4 * digit
-    for digit in range(8):
+    for digit in range(EMPTY_DIGIT + 1):
         for walks in range(1, 16):
-            tables.patterns[digit][walks] = pattern_of(digit, walks, length)
+            tables.patterns[digit][walks] = pattern_of(digit, walks)
 
 
-cdef int pattern_of(int digit, int walks, int length) noexcept:
+cdef int pattern_of(int digit, int walks) noexcept:
     if digit == 0:
         return patterns.LINE
     if digit == 1:
         return patterns.CLOSED_FOUR + min(walks - 1, 1)
     if digit == 2:
         return patterns.CLOSED_THREE + min(walks - 1, 2)
-    if digit == 3:
+    if digit == FAR_DIGIT:
         return patterns.CLOSED_TWO + min(walks - 1, 3)
-    if digit == EMPTY_DIGIT:
-        return patterns.ROOMY if walks > 2 else patterns.CRAMPED
-    # Only longer lines get here. Cells within two steps of a stone count as a start.
-    if walks < length - 2:
-        return patterns.ROOMY
-    return patterns.SPLIT_TWO if digit == 4 else patterns.CLOSED_TWO
+    return patterns.ROOMY if walks > 2 else patterns.CRAMPED

@@ -1,8 +1,8 @@
 # What a stone on an empty cell would make, for one side.
 #
 # A cell has four axes, and the pattern of each sums up the walks along it that the side can still
-# complete. The four patterns are the cell's code, one hexadecimal digit each, which indexes a table
-# of scores. Names are those of five in a row whatever the line length: a "four" is one stone short
+# complete. The four patterns are the cell's code, one hexadecimal digit each, which indexes two
+# tables. Names are those of five in a row whatever the line length: a "four" is one stone short
 # of a line, a "three" two stones short.
 from libc.stdint cimport int16_t, uint8_t
 
@@ -39,13 +39,6 @@ cdef enum Force:
     FORCES
 
 
-cdef struct PatternScore:
-    int16_t moving      # the cell's worth to the side to move
-    int16_t waiting     # ... and to the other side
-    int16_t attack      # how promising it is to take the cell
-    int16_t defence     # ... and to deny it to this pattern's side
-
-
 cdef class PatternTable:
-    cdef PatternScore by_code[1 << 16]
     cdef uint8_t force_by_code[1 << 16]
+    cdef int16_t promise_by_code[1 << 16]   # orders the moves of the threat searches

@@ -1,4 +1,8 @@
-"""The table that turns a cell's four patterns into its worth and its force."""
+"""The table that turns a cell's four patterns into its force and its promise."""
+
+# By pattern: how promising it is alone, and how well it goes with others.
+cdef int[<int>PATTERNS] ALONE = [0, 1, 2, 5, 12, 16, 18, 18, 45, 55, 40, 250, 900]
+cdef int[<int>PATTERNS] TOGETHER = [0, 0, 0, 0, 2, 2, 2, 3, 10, 11, 13, 13, 13]
 
 
 cdef Force force_of(const int* patterns) noexcept:
@@ -18,24 +22,19 @@ cdef Force force_of(const int* patterns) noexcept:
     return DOUBLE_THREE if threes > 1 else THREE if threes else QUIET
 
 
-cdef class PatternTable:
-    """Every code's score under one set of weights: the sum over its six pairs of axes."""
+cdef int promise_of(const int* patterns) noexcept:
+    cdef int i, j, promise = 0
+    for i in range(4):
+        promise += 3 * ALONE[patterns[i]]
+        for j in range(i):
+            promise += TOGETHER[patterns[i]] * TOGETHER[patterns[j]]
+    return promise
 
-    def __cinit__(self, weights):
-        cdef PatternScore pairs[<int>PATTERNS][<int>PATTERNS]
+
+cdef class PatternTable:
+    def __cinit__(self):
         cdef int patterns[4]
-        cdef int high, low, number, code, i, j
-        cdef PatternScore* score
-        cdef PatternScore* pair
-        for high in range(<int>PATTERNS):
-            for low in range(high + 1):
-                pairs[high][low] = PatternScore(
-                    weights.moving[high][low],
-                    weights.waiting[high][low],
-                    weights.attack[high][low],
-                    weights.defence[high][low],
-                )
-                pairs[low][high] = pairs[high][low]
+        cdef int number, code, i
         for number in range(<int>PATTERNS * PATTERNS * PATTERNS * PATTERNS):
             code = 0
             for i in range(4):
@@ -43,13 +42,4 @@ cdef class PatternTable:
                 number //= <int>PATTERNS
                 code |= patterns[i] << 4 * i
             self.force_by_code[code] = force_of(patterns)
-            score = &self.by_code[code]
-            for i in range(4):
-                for j in range(i):
-                    pair = &pairs[patterns[i]][patterns[j]]
-                    score.moving += pair.moving
-                    score.waiting += pair.waiting
-                    score.attack += pair.attack
-                    score.defence += pair.defence
-        # Code 0 also stands for a taken cell.
-        self.by_code[0].moving = self.by_code[0].waiting = 0
+            self.promise_by_code[code] = promise_of(patterns)

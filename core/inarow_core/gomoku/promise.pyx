@@ -12,7 +12,7 @@ from .tactics cimport win_in
 
 
 cdef void find_best_within(State* state, Root* root, int depth) noexcept nogil:
-    cdef int i
+    cdef int i, proposed
     if depth & 1:
         for i in range(root.count):
             if try_ending(state, &root.moves[i], depth):
@@ -21,10 +21,10 @@ cdef void find_best_within(State* state, Root* root, int depth) noexcept nogil:
     while not state.meter.halted:
         if -PROVEN <= root.moves[0].score <= PROVEN:
             find_best(state, root, depth)
-        i = root.moves[0].cell
+        proposed = root.moves[0].cell
         check(state, &root.moves[0], depth)
         sort_moves(root, False)
-        if root.moves[0].cell == i:
+        if root.moves[0].cell == proposed:
             break
 
 

@@ -1,4 +1,5 @@
 # The moves of the position being searched, and the passes that score them.
+from libc.stdint cimport int64_t
 from libc.stdlib cimport abs
 
 from inarow_core.referee.geometry cimport MAX_CELLS
@@ -10,12 +11,14 @@ from .state cimport State
 cdef struct RootMove:
     int cell
     int score
+    int doubt        # the network's
     int noise        # added to an estimate when moves are compared, so that games vary
     int checked      # no win or loss within so many plies has been missed
 
 
 cdef struct Root:
     int count
+    int64_t nodes_before
     int width       # how many moves are searched, unless they lose
     int threats     # the longest run of fours and threes searched for, for either side
     RootMove moves[MAX_CELLS]

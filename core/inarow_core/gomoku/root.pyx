@@ -7,12 +7,13 @@ from inarow_core.referee.geometry cimport NO_CELL
 from inarow_core.search.depth.table cimport DepthEntry
 from inarow_core.search.scores cimport PROVEN, WON, is_proof
 from .alphabeta cimport PLY, reduction, search
-from .board cimport (
-    EVALUATION_LIMIT, GomokuBoard, evaluate, force_at, move_priority, place, take_back,
-)
+from .board cimport GomokuBoard, find_empty, force_at, move_priority, place, take_back
+from .cellset cimport CellSet
+from .evaluation cimport EVALUATION_LIMIT, cell_of, doubt_of, evaluate, suggest
+from .network cimport MOST_DOUBT, Suggestions
 from .patterns cimport WINS
 from .table cimport probe
-from .tactics cimport evident_move, settled_score, win_in
+from .tactics cimport add_fours, evident_move, find_blocks, settled_score, win_in, winning_cell
 from .threat_search cimport ANYWHERE, WITH_THREES, find_win
 
 
@@ -21,6 +22,9 @@ cdef enum:
     LEADERS = 8             # when every move is scored, these many get the full depth
     SHORTEN_NODES = 4000
     LONGEST_RUN = 40
+    WIDEST_GUESS = 5000
+    FEWEST_THREAT_NODES = 64
+    SUGGESTED = 1 << 30     # above the order of any move that is not
 
 
 cdef inline int standing(const RootMove* move, bint by_score) noexcept nogil:
@@ -55,35 +59,79 @@ cdef int off_centre(const GomokuBoard* board, int cell) noexcept nogil:
     return across * across + up * up
 
 
+cdef void list_moves(State* state, Root* root) noexcept nogil:
+    """The network's suggestions in its order, then the other moves by their patterns."""
+    cdef const GomokuBoard* board = &state.board
+    cdef const Suggestions* likely
+    cdef RootMove* move
+    cdef CellSet allowed
+    cdef int cell, i
+    cdef int index_of[MAX_CELLS]
+    root.count = 0
+    for cell in range(board.tables.cell_count):
+        if not board.stones[cell]:
+            index_of[cell] = root.count
+            root.moves[root.count] = RootMove(
+                cell, 1024 * move_priority(board, cell) - off_centre(board, cell), MOST_DOUBT, 0,
+                STATIC_PLIES,
+            )
+            root.count += 1
+    if winning_cell(board, 0) == NO_CELL and winning_cell(board, 1) == NO_CELL:
+        if find_blocks(board, &allowed):
+            add_fours(board, &allowed)
+        else:
+            find_empty(board, &allowed)
+        likely = suggest(&state.evaluator, board, &allowed)
+        for i in range(likely.count):
+            move = &root.moves[index_of[cell_of(likely.moves[i])]]
+            move.score, move.doubt = SUGGESTED - i, doubt_of(likely.moves[i])
+    sort_moves(root, True)
+
+
+cdef int estimate(State* state) noexcept nogil:
+    """The network's opinion once every four has been blocked."""
+    cdef GomokuBoard* board = &state.board
+    cdef int cell = winning_cell(board, board.side ^ 1), score
+    if cell == NO_CELL:
+        return evaluate(&state.evaluator, board)
+    place(board, cell)
+    score = settled_score(board)
+    # This is no search, so it claims no proof.
+    score = max(-<int>EVALUATION_LIMIT, min(score, <int>EVALUATION_LIMIT)) or estimate(state)
+    take_back(board)
+    return -score
+
+
 cdef void score_statically(State* state, Root* root, bint by_score) noexcept nogil:
     """Lists and scores the moves without a search, so that no limit can interrupt it."""
     cdef GomokuBoard* board = &state.board
     cdef RootMove* move
-    cdef int cell, score, i
-    root.count = 0
-    for cell in range(board.tables.cell_count):
-        if not board.stones[cell]:
-            score = 1024 * move_priority(board, cell) - off_centre(board, cell)
-            root.moves[root.count] = RootMove(cell, score, 0, STATIC_PLIES)
-            root.count += 1
-    sort_moves(root, True)
+    cdef int i, estimated = 0
+    list_moves(state, root)
     for i in range(root.count):
         move = &root.moves[i]
         if force_at(board, move.cell, board.side) == WINS:
             move.score = win_in(board, 1)
-        else:
-            place(board, move.cell)
-            move.score = -(settled_score(board) or evaluate(board))
-            take_back(board)
+            continue
+        place(board, move.cell)
+        move.score = -settled_score(board)
+        if not move.score:
+            # The moves past the width are played only if all before them lose.
+            move.score = -EVALUATION_LIMIT
+            if by_score or estimated < root.width:
+                move.score = -estimate(state)
+            estimated += 1
+        take_back(board)
     state.meter.nodes += root.count
     sort_moves(root, by_score)
 
 
-cdef int search_threats(State* state, const Root* root, int depth, int share) noexcept nogil:
-    """Looks for a forced win for the side to move, with an effort that grows with the depth."""
-    cdef int64_t nodes = (<int64_t>24 << min(depth * 3 // 4, 24)) // share
+cdef int search_threats(State* state, const Root* root, int share) noexcept nogil:
+    """Looks for a forced win for the side to move, with a part of the effort spent so far."""
+    cdef int64_t nodes = (state.meter.nodes - root.nodes_before) * state.pruning.threat_share
     if root.threats == 0:
         return 0
+    nodes = (FEWEST_THREAT_NODES + nodes // 256) // share
     return (
         find_win(state, ANYWHERE, root.threats, MAX_CELLS, nodes)
         or find_win(state, WITH_THREES, root.threats, MAX_CELLS, nodes)
@@ -101,13 +149,28 @@ cdef bint record_win(State* state, Root* root, int score) noexcept nogil:
     return False
 
 
+cdef int score_near(State* state, int depth, int guess, int least) noexcept nogil:
+    """The score of the move just made, or a bound of `least` or less. Narrow windows come first."""
+    cdef int reach = state.pruning.window, alpha, beta, score
+    while True:
+        if state.exhaustive or abs(guess) + reach > WIDEST_GUESS:
+            return -search(state, depth, -PROVEN, -least)
+        alpha = max(least, guess - reach)
+        beta = max(least, guess) + reach
+        score = -search(state, depth, -beta, -alpha)
+        if alpha < score < beta or score <= least or is_proof(score) or state.meter.halted:
+            return score
+        guess = score
+        reach *= 2
+
+
 cdef void find_best(State* state, Root* root, int depth) noexcept nogil:
     """Brings the best move to the front. If halted, it keeps what it has learnt."""
     cdef GomokuBoard* board = &state.board
     cdef RootMove* move
     cdef int below = (depth - 1) * PLY, best = -PROVEN, tried = 0
     cdef int i, score, alpha, less
-    if record_win(state, root, search_threats(state, root, depth, 1)):
+    if record_win(state, root, search_threats(state, root, 1)):
         return
     for i in range(root.count):
         move = &root.moves[i]
@@ -119,12 +182,12 @@ cdef void find_best(State* state, Root* root, int depth) noexcept nogil:
         place(board, move.cell)
         score = alpha + 1
         if best > -PROVEN:
-            less = 0 if state.exhaustive else reduction(below, tried) * 3 // 4
+            less = reduction(state, below, move.doubt, tried) * state.pruning.root_cost // 16
             score = -search(state, below - less, -alpha - 1, -alpha)
         if alpha < score < PROVEN:
-            score = -search(state, below, -PROVEN, -alpha)
+            score = score_near(state, below, alpha if best > -PROVEN else move.score, alpha)
         if alpha < score < PROVEN:
-            score = -search_threats(state, root, depth, 2) or score
+            score = -search_threats(state, root, 2) or score
         take_back(board)
         if state.meter.halted:
             break
@@ -144,7 +207,7 @@ cdef void score_all(State* state, Root* root, int depth) noexcept nogil:
     cdef RootMove* move
     cdef int i, score, leaders = 0, weakest_leader = PROVEN
     cdef bint leads
-    record_win(state, root, search_threats(state, root, depth, 1))
+    record_win(state, root, search_threats(state, root, 1))
     for i in range(root.count):
         move = &root.moves[i]
         if is_proof(move.score):
@@ -159,7 +222,7 @@ cdef void score_all(State* state, Root* root, int depth) noexcept nogil:
         if leads:
             score = -search(state, (depth - 1) * PLY, -PROVEN, PROVEN)
         if not is_proof(score):
-            score = -search_threats(state, root, depth, 2 if leads else 16) or score
+            score = -search_threats(state, root, 2 if leads else 16) or score
         take_back(board)
         if state.meter.halted:
             break

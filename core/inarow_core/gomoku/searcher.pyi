@@ -1,12 +1,14 @@
 from inarow_core.gomoku.layout import GomokuLayout
 from inarow_core.gomoku.limits import Limits
+from inarow_core.gomoku.network import Network
 from inarow_core.gomoku.patterns import PatternTable
+from inarow_core.gomoku.pruning import Pruning
 from inarow_core.search.control import Control
 from inarow_core.search.depth.table import DepthTable
 from inarow_core.search.ranking import Scored
 
 class GomokuSearcher:
-    def __init__(self, table: DepthTable, patterns: PatternTable) -> None: ...
+    def __init__(self, table: DepthTable, patterns: PatternTable, network: Network, pruning: Pruning) -> None: ...
     def begin(
         self,
         layout: GomokuLayout,
@@ -28,4 +30,3 @@ class GomokuSearcher:
     def open_moves(self) -> int: ...
     @property
     def live_cells(self) -> int: ...
-    def codes(self) -> list[list[int]]: ...

@@ -4,16 +4,21 @@ from libc.stdint cimport UINT64_MAX, uint64_t
 
 from inarow_core.gomoku cimport promise, root as passes
 from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
+from inarow_core.search.buffers cimport address_of
 from inarow_core.search.control cimport Control
 from inarow_core.search.depth.table cimport DepthTable
 from inarow_core.search.scores cimport PROVEN, is_proof
 from .board cimport set_up
+from .evaluation cimport change_rules
 from .layout cimport GomokuLayout, scramble
+from .network cimport Network
 from .patterns cimport PatternTable
-from .root cimport Root, RootMove, is_exact
+from .root cimport RootMove, is_exact
 from .state cimport State
 from .table cimport in_buckets
 from .tactics cimport is_live, win_in
+
+from mmap import MAP_ANONYMOUS, MAP_PRIVATE, mmap
 
 from inarow_core.search.ranking import Scored
 
@@ -28,20 +33,21 @@ cdef enum:
 
 
 cdef class GomokuSearcher:
-    cdef State state
-    cdef Root root
-    # The state points into these four.
-    cdef DepthTable table
-    cdef PatternTable patterns
-    cdef GomokuLayout layout
-    cdef Control control
-    cdef bint every_move, solved
-
-    def __cinit__(self, DepthTable table not None, PatternTable patterns not None):
-        self.table = table
-        self.patterns = patterns
-        self.state.board.scores = patterns.by_code
+    def __cinit__(
+        self,
+        DepthTable table not None,
+        PatternTable patterns not None,
+        Network network not None,
+        pruning,
+    ):
+        # Most of it is for games far longer than usual, and so is never touched.
+        self.pages = mmap(-1, sizeof(State), flags=MAP_PRIVATE | MAP_ANONYMOUS)
+        self.state = <State*>address_of(self.pages, sizeof(State))
+        self.table, self.patterns, self.network = table, patterns, network
+        self.state.board.promise_by_code = patterns.promise_by_code
         self.state.board.force_by_code = patterns.force_by_code
+        self.state.evaluator.model = &network.model
+        self.state.pruning = pruning._asdict()
 
     def begin(
         self,
@@ -55,13 +61,16 @@ cdef class GomokuSearcher:
         """Forgets the last position, and scores the moves of this one two plies deep."""
         if len(stones) != layout.tables.cell_count or max(stones) > 2 or 0 not in stones:
             raise ValueError("the stones must fit the layout and leave an empty cell")
-        cdef State* state = &self.state
+        cdef State* state = self.state
         cdef const unsigned char* cells = stones
         cdef int ply
+        if layout is not self.layout:
+            change_rules(&state.evaluator, scramble(state.evaluator.salt))
         self.layout = layout
         self.control = control
         self.every_move = every_move
         self.solved = False
+        self.root.nodes_before = control.meter.nodes
         self.root.width = limits.width
         self.root.threats = limits.threats
         state.fours_seen = limits.fours
@@ -91,9 +100,9 @@ cdef class GomokuSearcher:
         self.require_position()
         with nogil:
             if self.every_move:
-                passes.score_all(&self.state, &self.root, depth)
+                passes.score_all(self.state, &self.root, depth)
             else:
-                passes.find_best(&self.state, &self.root, depth)
+                passes.find_best(self.state, &self.root, depth)
         return not self.state.meter.halted
 
     def search_within(self, int depth):
@@ -101,9 +110,9 @@ cdef class GomokuSearcher:
         self.require_position()
         with nogil:
             if self.every_move:
-                promise.score_all_within(&self.state, &self.root, depth)
+                promise.score_all_within(self.state, &self.root, depth)
             else:
-                promise.find_best_within(&self.state, &self.root, depth)
+                promise.find_best_within(self.state, &self.root, depth)
         return not self.state.meter.halted
 
     def solve(self):
@@ -117,7 +126,7 @@ cdef class GomokuSearcher:
         self.require_position()
         if self.root.moves[0].score > PROVEN:
             with nogil:
-                passes.shorten_win(&self.state, &self.root)
+                passes.shorten_win(self.state, &self.root)
 
     def ranked(self, int depth):
         """The best move, or every move if that was asked for, with variations for this depth."""
@@ -145,11 +154,6 @@ cdef class GomokuSearcher:
             count += is_live(&self.state.board, self.root.moves[i].cell)
         return count
 
-    def codes(self):
-        """Each cell's code for either side: what the weights are fitted to."""
-        self.require_position()
-        return [self.state.board.codes[i] for i in range(self.layout.tables.cell_count)]
-
     cdef int require_position(self) except -1:
         if self.layout is None:
             raise RuntimeError("call begin first")
@@ -157,7 +161,7 @@ cdef class GomokuSearcher:
 
     cdef object scored(self, const RootMove* move, int most):
         cdef int cells[MAX_CELLS]
-        cdef int i, count = passes.trace_variation(&self.state, move, most, cells)
+        cdef int i, count = passes.trace_variation(self.state, move, most, cells)
         cdef bint exact = self.solved
         if is_proof(move.score):
             exact = abs(move.score) >= win_in(&self.state.board, EXACT_PLIES)

@@ -2,12 +2,14 @@
 
 from collections.abc import Container, Iterator
 from functools import cache, lru_cache
+from pathlib import Path
 
 from inarow_core.gomoku.layout import GomokuLayout
 from inarow_core.gomoku.limits import FULL_STRENGTH, Limits
+from inarow_core.gomoku.network import Network
 from inarow_core.gomoku.patterns import PatternTable
+from inarow_core.gomoku.pruning import TUNED, Pruning
 from inarow_core.gomoku.searcher import GomokuSearcher
-from inarow_core.gomoku.weights import WEIGHTS
 from inarow_core.referee import Goal, Position, Rules, Topology
 from inarow_core.referee.fields import ANY_LINE_LENGTH, ANY_SIDE, is_known
 from inarow_core.search.control import Control
@@ -15,6 +17,7 @@ from inarow_core.search.depth.table import DepthTable
 from inarow_core.search.ranking import Ranking
 from inarow_core.search.scores import PROVEN
 
+NETWORK_FILE = Path(__file__).with_name("network.bin")
 STATIC_DEPTH = 2
 # Once one move is proven to win, the others get this many more passes to be proven too.
 PASSES_AFTER_A_WIN = 3
@@ -31,11 +34,12 @@ _KNOWN_RULES: dict[str, Container[object]] = {
 }
 
 layout_of = lru_cache(maxsize=16)(GomokuLayout)
+_patterns = cache(PatternTable)
 
 
 @cache
-def fitted_patterns() -> PatternTable:
-    return PatternTable(WEIGHTS)
+def _trained_network() -> Network:
+    return Network(NETWORK_FILE.read_bytes())
 
 
 @lru_cache(maxsize=64)
@@ -50,8 +54,8 @@ class SelectiveSearch:
     Every ranking has seen at least two plies, even if `control` has already timed out.
     """
 
-    def __init__(self, table: DepthTable, patterns: PatternTable | None = None) -> None:
-        self._searcher = GomokuSearcher(table, patterns or fitted_patterns())
+    def __init__(self, table: DepthTable, network: Network | None = None, pruning: Pruning = TUNED) -> None:
+        self._searcher = GomokuSearcher(table, _patterns(), network or _trained_network(), pruning)
 
     def play(self, position: Position, limits: Limits, seed: int, control: Control) -> Ranking:
         """The best move that is seen within the limits."""

@@ -6,6 +6,7 @@ from inarow_core.search.control cimport Meter
 from inarow_core.search.depth.table cimport DepthView
 from .board cimport GomokuBoard, move_priority
 from .cellset cimport CellSet, pop
+from .evaluation cimport Evaluator
 
 
 cdef enum:
@@ -18,7 +19,16 @@ cdef struct MoveList:
     int32_t moves[MAX_CELLS]    # priority * 2 ** CELL_BITS + cell
 
 
+# pruning.py says what they mean.
+cdef struct Pruning:
+    int defence_cost, overtime, doubt_cost, deep_doubt_cost, late_cost, skip_depth
+    int lead_margin, lead_slope, lag_margin, lag_slope, root_cost, window, quick_nodes, threat_share
+
+
+# It must start on a cache line.
 cdef struct State:
+    Evaluator evaluator
+    Pruning pruning
     Meter* meter
     DepthView table
     int fours_seen              # the longest run of fours looked for at a leaf

@@ -22,7 +22,6 @@ from .tactics cimport add_fours, find_blocks, fork_cell, settled_score, win_in, 
 
 
 cdef enum:
-    QUICK_NODES = 120
     PROOF_DEPTH = 16    # how much a proof outranks other entries when a bucket is full
     THREES_DIGIT = 0xF00
 
@@ -36,7 +35,8 @@ cdef int quick_win(State* state) noexcept nogil:
         or board.force_counts[board.side][<int>FOUR_THREE]
     ):
         return 0
-    search = ThreatSearch(LINKED_FOURS, MAX_CELLS, state.meter.nodes + QUICK_NODES, False)
+    cdef int64_t node_limit = state.meter.nodes + state.pruning.quick_nodes
+    search = ThreatSearch(LINKED_FOURS, MAX_CELLS, node_limit, False)
     return attack(state, &search, state.fours_seen, NO_CELL, NO_CELL)
 
 

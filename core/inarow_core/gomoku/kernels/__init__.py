@@ -1,0 +1,1 @@
+"""The network's arithmetic, and a folder of it for each CPU build."""

@@ -1,0 +1,287 @@
+"""The arithmetic of network.pxd. It is compiled once for each CPU build."""
+
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t, uint64_t
+from libc.string cimport memset
+
+from inarow_core.gomoku.board cimport GomokuBoard
+from inarow_core.gomoku.cellset cimport (
+    SET_WORDS, CellSet, clear, insert, intersect, lowest_bit, unite,
+)
+from inarow_core.gomoku.layout cimport BLOCKER, WalkIndex
+from inarow_core.gomoku.network cimport (
+    DOUBT_BITS, HIDDEN, KINDS, MESSAGE, MOST_DOUBT, MOST_SUGGESTED, OWN, POOLED, Activations, Cells,
+    Model, Network, Suggestions, Weights,
+)
+from inarow_core.referee.geometry cimport MAX_CELLS
+
+
+cdef extern from "gomoku/kernels/shorts.h" nogil:
+    ctypedef short shorts
+    ctypedef unsigned short totals
+    ctypedef int ints
+    # The vectors in a message. A cell's own features take two messages' worth.
+    const size_t PARTS "(size_t)(32 / VECTOR_BYTES)"
+    const shorts NO_SHORTS "(shorts){0}"
+    const ints NO_INTS "(ints){0}"
+    shorts clamped(shorts x, int16_t most) noexcept
+    shorts saturated_sum(shorts a, shorts b) noexcept
+    totals exchanged(totals total, shorts before, shorts after) noexcept
+    ints multiply_pairs(shorts a, shorts b) noexcept
+    shorts repeat_pair(const shorts* source, int pair) noexcept
+    int32_t sum_of(ints x) noexcept
+    uint64_t bytes_within(const uint8_t* tallies, int limit) noexcept
+
+
+# The limits keep every sum within its type, given the range to which training holds the weights.
+cdef enum:
+    MOST_FEATURE = 127
+    MOST_UNIT = 254
+    MOST_POOLED = 8191
+    MOST_HIDDEN = 2047
+    MOST_URGE = 4095
+    FIRST_SHIFT = 11
+    HIDDEN_SHIFT = 9
+    ESTIMATE_SHIFT = 8
+    SHARE_SHIFT = 5
+    LOGIT_SHIFT = 10
+    CELL_BITS = 9
+    WALKS_WITH_STONES = 0xFFF0
+
+
+def bind(Network network not None):
+    network.model.estimate = estimate
+    network.model.suggest = suggest
+
+
+cdef int estimate(const Model* model, const GomokuBoard* board, Activations* seen) noexcept nogil:
+    cdef const Weights* weights = model.weights
+    cdef Cells* cells = &seen.cells[board.side]
+    cdef shorts pooled[POOLED >> 3]
+    cdef shorts second[HIDDEN >> 3]
+    cdef int i, total = weights.estimate_bias
+    catch_up(model, board, cells)
+    for i in range(OWN):
+        (<int16_t*>pooled)[i] = min(cells.pooled[i], <uint16_t>MOST_POOLED)
+    if board.tables.line_length == 5:
+        pool_walks(weights, board, seen, pooled + 2 * PARTS, 5)
+    else:
+        pool_walks(weights, board, seen, pooled + 2 * PARTS, board.tables.line_length)
+    run_layer(
+        pooled, POOLED, weights.first_weights, weights.first_biases, FIRST_SHIFT, 0, seen.hidden
+    )
+    run_layer(
+        seen.hidden, HIDDEN, weights.second.weights, weights.second.biases, HIDDEN_SHIFT, 0, second
+    )
+    for i in range(HIDDEN):
+        total += (<int16_t*>second)[i] * weights.estimate_weights[i]
+    return total >> ESTIMATE_SHIFT
+
+
+cdef inline void catch_up(
+    const Model* model, const GomokuBoard* board, Cells* cells
+) noexcept nogil:
+    """Looks up the cells around each stone that has come or gone since the last estimate."""
+    cdef CellSet stale
+    cdef uint64_t bits
+    cdef int word
+    clear(&stale)
+    for word in range(SET_WORDS):
+        bits = cells.stones[0].words[word] ^ board.owned[0].words[word]
+        bits |= cells.stones[1].words[word] ^ board.owned[1].words[word]
+        while bits:
+            unite(&stale, &board.tables.reach[64 * word + lowest_bit(bits)].touched)
+            bits &= bits - 1
+    cells.stones[0], cells.stones[1] = board.owned[0], board.owned[1]
+    for word in range(SET_WORDS):
+        # A cell that was taken and still is has nothing to change.
+        bits = board.owned[0].words[word] | board.owned[1].words[word]
+        bits = stale.words[word] & (~bits | cells.active.words[word])
+        cells.active.words[word] &= ~bits
+        while bits:
+            look_up(model, board, cells, 64 * word + lowest_bit(bits))
+            bits &= bits - 1
+
+
+cdef inline void look_up(
+    const Model* model, const GomokuBoard* board, Cells* cells, size_t cell
+) noexcept nogil:
+    # Each census is two halves of 32 bits, one for either side.
+    cdef const uint64_t* censuses = &board.censuses[4 * cell]
+    cdef uint64_t any_axis = censuses[0] | censuses[1] | censuses[2] | censuses[3]
+    cdef shorts* own = <shorts*>cells.own[cell]
+    cdef totals* pooled = <totals*>cells.pooled
+    cdef const shorts* rows[4][2]
+    cdef shorts by_axis[4]
+    cdef shorts total
+    cdef size_t axis, side, part, row
+    if board.stones[cell] or not (any_axis | any_axis >> 32) & WALKS_WITH_STONES:
+        for part in range(2 * PARTS):
+            pooled[part] = exchanged(pooled[part], clamped(own[part], MOST_FEATURE), NO_SHORTS)
+            own[part] = NO_SHORTS
+        memset(cells.messages[4 * cell], 0, 4 * sizeof(cells.messages[0]))
+        return
+    insert(&cells.active, cell)
+    for axis in range(4):
+        for side in range(2):
+            row = model.row_by_census[<uint16_t>(censuses[axis] >> 4 + 32 * (side ^ board.side))]
+            rows[axis][side] = <const shorts*>model.weights.rows[axis >> 1][side][row]
+    for part in range(4 * PARTS):
+        total = NO_SHORTS
+        for axis in range(4):
+            by_axis[axis] = rows[axis][0][part] + rows[axis][1][part]
+            total += by_axis[axis]
+        if part < 2 * PARTS:
+            pooled[part] = exchanged(
+                pooled[part], clamped(own[part], MOST_FEATURE), clamped(total, MOST_FEATURE)
+            )
+            own[part] = total
+        else:
+            for axis in range(4):
+                (<shorts*>cells.messages[4 * cell + axis])[part - 2 * PARTS] = clamped(
+                    total - by_axis[axis], MOST_FEATURE
+                )
+
+
+cdef inline size_t kind_of(const GomokuBoard* board, size_t walk, int length) noexcept nogil:
+    """For 2 * walk + side. The mover's kinds come first."""
+    cdef int stones = (<const uint8_t*>board.tallies)[walk]
+    return KINDS * (walk & 1 ^ board.side) + max(0, KINDS + 1 - length + stones)
+
+
+cdef inline void pool_walks(
+    const Weights* weights, const GomokuBoard* board, Activations* seen, shorts* pooled, int length
+) noexcept nogil:
+    cdef const WalkIndex* tables = board.tables
+    cdef const Cells* cells = &seen.cells[board.side]
+    cdef size_t word, walk, kind, part, i, count = 0
+    cdef const shorts* messages
+    cdef uint64_t bits
+    cdef shorts unit
+    memset(pooled, 0, sizeof(weights.walk_biases))
+    for word in range((<size_t>tables.walk_count + 31) // 32):
+        bits = bytes_within(<const uint8_t*>board.tallies[32 * word], BLOCKER)
+        while bits:
+            walk = 64 * word + lowest_bit(bits)
+            bits &= bits - 1
+            kind = kind_of(board, walk, length)
+            messages = <const shorts*>cells.messages[0][walk & 1 ^ board.side]
+            for part in range(PARTS):
+                unit = (<const shorts*>weights.walk_biases[kind])[part]
+                for i in range(<size_t>length):
+                    unit += messages[2 * PARTS * <size_t>tables.walk_axes[walk >> 1][i] + part]
+                unit = clamped(unit, MOST_UNIT)
+                (<shorts*>seen.units[count])[part] = unit
+                pooled[PARTS * kind + part] = saturated_sum(pooled[PARTS * kind + part], unit)
+            seen.walks[count] = walk
+            count += 1
+    seen.walk_count = count
+    for part in range(2 * KINDS * PARTS):
+        pooled[part] = clamped(pooled[part], MOST_POOLED)
+
+
+cdef inline void run_layer(
+    const void* inputs, int count, const void* weights, const int32_t* biases, int shift, int least,
+    void* outputs,
+) noexcept nogil:
+    cdef ints sums[HIDDEN >> 2]
+    cdef size_t part
+    cdef int pair, i
+    for part in range(4 * PARTS):
+        sums[part] = (<const ints*>biases)[part]
+    for pair in range(count // 2):
+        add_products(
+            sums, repeat_pair(<const shorts*>inputs, pair), <const shorts*>weights + 4 * PARTS * pair
+        )
+    for i in range(HIDDEN):
+        (<int16_t*>outputs)[i] = max(least, min((<int32_t*>sums)[i] >> shift, <int>MOST_HIDDEN))
+
+
+cdef inline void add_products(ints* sums, shorts pair, const shorts* weights) noexcept nogil:
+    cdef size_t part
+    for part in range(4 * PARTS):
+        sums[part] += multiply_pairs(pair, weights[part])
+
+
+cdef void suggest(
+    const Model* model, const GomokuBoard* board, Activations* seen, const CellSet* allowed,
+    Suggestions* suggestions,
+) noexcept nogil:
+    cdef const Weights* weights = model.weights
+    cdef const Cells* cells = &seen.cells[board.side]
+    cdef CellSet candidates = cells.active
+    cdef shorts taste[HIDDEN >> 3]
+    cdef int32_t ranked[MAX_CELLS + 8]
+    cdef shorts urge
+    cdef ints logit
+    cdef uint64_t bits
+    cdef size_t part
+    cdef int word, cell, count = 0
+    run_layer(
+        seen.hidden, HIDDEN, weights.taste.weights, weights.taste.biases, HIDDEN_SHIFT,
+        -MOST_HIDDEN, taste,
+    )
+    memset(seen.urges, 0, board.tables.cell_count * sizeof(seen.urges[0]))
+    if board.tables.line_length == 5:
+        hand_back(weights, board, seen, 5)
+    else:
+        hand_back(weights, board, seen, board.tables.line_length)
+    intersect(&candidates, allowed)
+    for word in range(SET_WORDS):
+        bits = candidates.words[word]
+        while bits:
+            cell = 64 * word + lowest_bit(bits)
+            bits &= bits - 1
+            logit = NO_INTS
+            for part in range(2 * PARTS):
+                urge = saturated_sum(
+                    (<const shorts*>seen.urges[cell])[part], (<const shorts*>cells.own[cell])[part]
+                )
+                logit += multiply_pairs(clamped(urge, MOST_URGE), taste[part])
+            ranked[count] = (sum_of(logit) >> LOGIT_SHIFT) * (1 << CELL_BITS) + cell
+            count += 1
+    keep_best(ranked, count, suggestions)
+
+
+cdef inline void hand_back(
+    const Weights* weights, const GomokuBoard* board, Activations* seen, int length
+) noexcept nogil:
+    cdef size_t index, walk, part, i
+    cdef const shorts* shares
+    cdef shorts* urges
+    cdef shorts* urge
+    cdef shorts share
+    for index in range(<size_t>seen.walk_count):
+        walk = seen.walks[index]
+        shares = <const shorts*>weights.walk_shares[kind_of(board, walk, length)]
+        urges = <shorts*>seen.urges[0][walk & 1 ^ board.side]
+        for part in range(PARTS):
+            share = (<const shorts*>seen.units[index])[part] * shares[part]
+            share = (share + (1 << SHARE_SHIFT - 1)) >> SHARE_SHIFT
+            for i in range(<size_t>length):
+                urge = urges + 2 * PARTS * (<size_t>board.tables.walk_axes[walk >> 1][i] >> 2) + part
+                urge[0] = saturated_sum(urge[0], share)
+
+
+cdef inline void keep_best(int32_t* ranked, int count, Suggestions* best) noexcept nogil:
+    """Sorts by counting the better moves, which takes no branches."""
+    cdef int32_t top = -(1 << 30)
+    cdef uint16_t in_order[MOST_SUGGESTED + 1]
+    cdef int i, j, better, kept = 0
+    for i in range(count):
+        top = max(top, ranked[i])
+    top >>= CELL_BITS
+    for i in range(count):
+        ranked[kept] = ranked[i]
+        kept += ranked[i] >> CELL_BITS >= top - MOST_DOUBT
+    for i in range(8):
+        ranked[kept + i] = -(1 << 30)
+    for i in range(kept):
+        better = 0
+        for j in range((kept + 7) & ~7):
+            better += ranked[j] > ranked[i]
+        in_order[min(better, <int>MOST_SUGGESTED)] = (
+            (ranked[i] & (1 << CELL_BITS) - 1) << DOUBT_BITS | top - (ranked[i] >> CELL_BITS)
+        )
+    best.count = min(kept, <int>MOST_SUGGESTED)
+    for i in range(best.count):
+        best.moves[i] = in_order[i]

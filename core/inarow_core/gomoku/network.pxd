@@ -1,0 +1,94 @@
+# The network that estimates a position and ranks its moves. It reads nothing but walks, so one set
+# of weights serves every board. Sides are counted from the one to move.
+#
+#   axes     Each side's census on each axis of an empty cell looks up a row of numbers.
+#   cells    The first OWN numbers of a cell's eight rows add up to its features. The rest of the rows
+#            of any three axes add up to a message to the walks along the fourth, one for each side.
+#   walks    An open walk with a stone adds up the messages of its cells, so it knows what crosses it.
+#   value    Cells and walks are added up by kind, and two small layers turn that into an estimate.
+#   policy   Walks hand a share back to their cells. The first of those layers says what to look for.
+#
+# A move changes only the cells on its own walks, so only those are looked up again. It is all in
+# integers, so every CPU build agrees. tuning/gomoku/gradients.pyx is the same in floating point.
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t
+
+from inarow_core.referee.geometry cimport MAX_CELLS
+from .board cimport GomokuBoard
+from .cellset cimport CellSet
+from .layout cimport MAX_AXES, MAX_WALKS
+
+
+cdef enum:
+    ROWS = 128
+    OWN = 32
+    MESSAGE = 16
+    KINDS = 3           # of walk: it lacks four stones or more, three, or two
+    POOLED = OWN + 2 * KINDS * MESSAGE
+    HIDDEN = 32
+    MOST_SUGGESTED = 27
+    # A move's doubt is how far its logit is below the best move's, in sixteenths.
+    MOST_DOUBT = 127
+    DOUBT_BITS = 7
+
+
+cdef struct HiddenLayer:
+    int16_t weights[HIDDEN * HIDDEN]    # by pair of inputs, unit, and input of the pair
+    int32_t biases[HIDDEN]
+
+
+# In the order of network.bin.
+cdef struct Weights:
+    int16_t rows[2][2][ROWS][OWN + 2 * MESSAGE]     # by straight or diagonal axis, side and census
+    int16_t walk_biases[2 * KINDS][MESSAGE]
+    int16_t walk_shares[2 * KINDS][MESSAGE]
+    int16_t first_weights[POOLED * HIDDEN]
+    int32_t first_biases[HIDDEN]
+    HiddenLayer second, taste
+    int32_t estimate_weights[HIDDEN]
+    int32_t estimate_bias
+
+
+# The cells of the last position that was estimated with one side to move. All zero is an empty board.
+cdef struct Cells:
+    int16_t own[MAX_CELLS][OWN]                 # these two are zero unless the cell is active
+    int16_t messages[MAX_AXES][2][MESSAGE]
+    uint16_t pooled[OWN]
+    CellSet active                              # empty, and on an open walk with a stone
+    CellSet stones[2]
+    uint8_t padding[24]                         # to a whole number of cache lines
+
+
+cdef struct Activations:
+    Cells cells[2]
+    # The rest is of the very last position.
+    int16_t units[2 * MAX_WALKS][MESSAGE]
+    int16_t urges[MAX_CELLS][2][MESSAGE]
+    int16_t hidden[HIDDEN]
+    uint16_t walks[2 * MAX_WALKS]               # whose units those are: 2 * walk + side
+    int walk_count
+
+
+cdef struct Suggestions:
+    uint16_t count
+    uint16_t moves[MOST_SUGGESTED]      # cell * 2 ** DOUBT_BITS + doubt, the best first
+
+
+cdef struct Model
+
+
+ctypedef int (*Estimate)(const Model*, const GomokuBoard*, Activations*) noexcept nogil
+ctypedef void (*Suggest)(
+    const Model*, const GomokuBoard*, Activations*, const CellSet*, Suggestions*
+) noexcept nogil
+
+
+cdef struct Model:
+    const Weights* weights
+    Estimate estimate   # for a position in which neither side has a winning cell
+    Suggest suggest     # among the active cells of a set, in the position that was last estimated
+    uint8_t row_by_census[1 << 16]
+
+
+cdef class Network:
+    cdef Model model
+    cdef object pages

@@ -1,0 +1,37 @@
+"""Puts a network's weights together with the kernel of a CPU build."""
+
+from importlib import import_module
+from mmap import mmap
+
+from inarow_core.search.buffers cimport address_of
+
+from inarow_core.boards.bitboard.builds import CPU_BUILD
+
+
+cdef enum:
+    TRAINED_LENGTH = 5
+
+
+cdef class Network:
+    def __cinit__(self, bytes weights not None, str build=CPU_BUILD):
+        if len(weights) != sizeof(Weights):
+            raise ValueError(f"a network has {sizeof(Weights)} bytes, not {len(weights)}")
+        # In pages of its own, so that each row starts on a cache line.
+        self.pages = mmap(-1, len(weights))
+        self.pages.write(weights)
+        self.model.weights = <Weights*>address_of(self.pages, len(weights))
+        number_rows(self.model.row_by_census)
+        import_module(f"inarow_core.gomoku.kernels.{build}_network.inference").bind(self)
+
+
+cdef void number_rows(uint8_t* row_by_census) noexcept:
+    """A longer line can have more walks on an axis than five in a row. The fullest then count."""
+    cdef int census, digit, walks, left, kept, row = 0
+    for census in range(1 << 16):
+        left, kept = TRAINED_LENGTH, 0
+        for digit in range(4):
+            walks = min(census >> 4 * digit & 15, left)
+            left -= walks
+            kept |= walks << 4 * digit
+        row_by_census[census] = row if kept == census else row_by_census[kept]
+        row += kept == census

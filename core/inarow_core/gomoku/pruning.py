@@ -1,0 +1,41 @@
+"""How boldly alpha-beta prunes. `python -m tuning.gomoku.tune_search` proposes and tests values."""
+
+from typing import NamedTuple
+
+
+class Pruning(NamedTuple):
+    """Depths are in eighths of a ply, and margins in points of the estimate.
+
+    A move's doubt is how far the network puts it below the best move, in sixteenths of a logit.
+    """
+
+    defence_cost: int = 4
+    """The depth that an answer to a three takes."""
+    overtime: int = 8
+    """How far past the horizon threes are still answered."""
+    doubt_cost: int = 32
+    """How much less deeply a move is searched at first, for each 64 of doubt."""
+    deep_doubt_cost: int = 8
+    """... and further for each doubling of the depth."""
+    late_cost: int = 6
+    """... and for each doubling of the moves tried before it and of the depth, in quarters."""
+    skip_depth: int = 8
+    """A move is left out if that takes it this far past the horizon."""
+    lead_margin: int = 150
+    """An estimate this far above the window is believed, ..."""
+    lead_slope: int = 100
+    """... plus this for each ply of depth."""
+    lag_margin: int = 300
+    """The same for an estimate below the window."""
+    lag_slope: int = 200
+    root_cost: int = 10
+    """The share of the reductions that applies at the root, in sixteenths."""
+    window: int = 120
+    """How far from its last score a root move is first looked for."""
+    quick_nodes: int = 120
+    """The nodes for a run of fours at a leaf."""
+    threat_share: int = 16
+    """The root's threat searches get this many nodes for each 128 that went before."""
+
+
+TUNED = Pruning()

@@ -1,0 +1,23 @@
+from inarow_core.search.control cimport Control
+from inarow_core.search.depth.table cimport DepthTable
+from .layout cimport GomokuLayout
+from .network cimport Network
+from .patterns cimport PatternTable
+from .root cimport Root, RootMove
+from .state cimport State
+
+
+cdef class GomokuSearcher:
+    cdef State* state
+    cdef Root root
+    # The state lies in the first of these, and points into the rest.
+    cdef object pages
+    cdef DepthTable table
+    cdef PatternTable patterns
+    cdef Network network
+    cdef GomokuLayout layout
+    cdef Control control
+    cdef bint every_move, solved
+
+    cdef int require_position(self) except -1
+    cdef object scored(self, const RootMove* move, int most)

@@ -1,0 +1,17 @@
+from libc.stdint cimport int16_t, uint8_t
+
+from inarow_core.gomoku.cellset cimport CellSet
+
+
+cdef enum:
+    MOST_CANDIDATES = 12
+
+
+# One position of a game, and what a search made of it.
+cdef struct Lesson:
+    CellSet owned[2]
+    float value                         # the mover's expected result, from -1 to 1
+    int16_t cells[MOST_CANDIDATES]
+    int16_t scores[MOST_CANDIDATES]     # on the scale of estimates
+    uint8_t count, side
+    uint8_t board                       # which of the sets of rules that are trained on

@@ -1,0 +1,89 @@
+"""The gomoku network's parameters: how they start, how they learn, and how the core gets them."""
+
+from itertools import product
+
+import numpy as np
+
+Parameters = dict[str, np.ndarray]
+
+_ROWS, _OWN, _MESSAGE, _KINDS, _HIDDEN = 128, 32, 16, 3, 32
+_ROW = _OWN + 2 * _MESSAGE
+# In the order of the Parameters struct of gradients.pyx. A layer's last row is its biases.
+_SHAPES = {
+    "rows": (2, 2, _ROWS, _ROW),
+    "walk biases": (2 * _KINDS, _MESSAGE),
+    "walk shares": (2 * _KINDS, _MESSAGE),
+    "first": (_OWN + 2 * _KINDS * _MESSAGE + 1, _HIDDEN),
+    "second": (_HIDDEN + 1, _HIDDEN),
+    "taste": (_HIDDEN + 1, _OWN),
+    "estimate": (_HIDDEN + 1,),
+}
+# What 1 becomes in the core's integers.
+_FEATURE_SCALE, _SHARE_SCALE, _WEIGHT_SCALE, _POINTS = 64, 32, 512, 1000
+_INPUT_SCALES = {"first": 1024, "second": 256, "taste": 256}
+# With no weight above this, no sum in the core can overflow.
+_LARGEST = 3.9
+_DECAY = 0.02
+
+
+def _describe_rows() -> np.ndarray:
+    """By kind of axis and census, the features whose weights add up to its row.
+
+    Most censuses are rare, so they share weights with those that have as many walks of some kind.
+    """
+    censuses = np.zeros((_ROWS, 4))
+    possible = [it for it in product(range(6), repeat=4) if sum(it) <= 5]
+    censuses[: len(possible)] = possible
+    at_least = (censuses[:, :, None] > np.arange(5)).reshape(_ROWS, -1)
+    shared = np.hstack([np.ones((_ROWS, 1)), at_least, np.eye(_ROWS)])
+    return np.array([np.hstack([shared, 0.25 * sign * shared]) for sign in (1, -1)], np.float32)
+
+
+_DESCRIBED = 0.25 * _describe_rows()[:, None]
+
+
+class Model:
+    def __init__(self, rng: np.random.Generator) -> None:
+        shapes = _SHAPES | {"rows": (2, _DESCRIBED.shape[-1], _ROW)}
+        self._parameters = {
+            name: rng.normal(0, 0.1, shape).astype(np.float32) for name, shape in shapes.items()
+        }
+        self._means = {name: 0 * it for name, it in self._parameters.items()}
+        self._squares = {name: 0 * it + 1e-6 for name, it in self._parameters.items()}
+
+    def _rounded(self) -> Parameters:
+        """Rounded as the core will have them, since a hundred like cells add up the same error."""
+        own = self._parameters | {"rows": _DESCRIBED @ self._parameters["rows"]}
+        grids = {"rows": _FEATURE_SCALE, "walk biases": _FEATURE_SCALE, "walk shares": _SHARE_SCALE}
+        return own | {name: (own[name] * scale).round() / scale for name, scale in grids.items()}
+
+    def flattened(self) -> np.ndarray:
+        return np.concatenate([it.ravel() for it in self._rounded().values()])
+
+    def learn(self, slopes: np.ndarray, rate: float) -> None:
+        """One step of Adam, with decoupled weight decay."""
+        parts = np.split(slopes, np.cumsum([np.prod(shape) for shape in _SHAPES.values()])[:-1])
+        for (name, shape), part in zip(_SHAPES.items(), parts, strict=True):
+            slope, values = part.reshape(shape), self._parameters[name]
+            if name == "rows":
+                slope = (_DESCRIBED.swapaxes(2, 3) @ slope).sum(axis=0)
+            self._means[name] += 0.1 * (slope - self._means[name]) + 1e-20
+            self._squares[name] += 0.005 * (slope * slope + 1e-12 - self._squares[name])
+            values -= rate * (self._means[name] / np.sqrt(self._squares[name]) + _DECAY * values)
+            values.clip(-_LARGEST, _LARGEST, out=values)
+
+    def quantised(self) -> bytes:
+        """The bytes of the core's Weights struct."""
+        own = self._rounded()
+        parts = [
+            (own["rows"] * _FEATURE_SCALE, "<i2"),
+            (own["walk biases"] * _FEATURE_SCALE, "<i2"),
+            (own["walk shares"] * _SHARE_SCALE, "<i2"),
+        ]
+        for name, scale in _INPUT_SCALES.items():
+            layer = own[name] * _WEIGHT_SCALE
+            in_pairs = layer[:-1].reshape(-1, 2, _HIDDEN).swapaxes(1, 2)
+            parts += [(in_pairs, "<i2"), (layer[-1] * scale, "<i4")]
+        estimate = own["estimate"] * _POINTS
+        parts += [(estimate[:-1], "<i4"), (estimate[-1:] * _INPUT_SCALES["second"], "<i4")]
+        return b"".join(values.round().astype(kind).tobytes() for values, kind in parts)
