@@ -25,7 +25,7 @@ test: dev ## Run the tests that need nothing but Python
 lint: dev ## Run ruff, cython-lint, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter %.pyx %.pxd,$(BUILD_INPUTS))
+	$(BIN)/cython-lint $(filter %.pyx %.pxd,$(BUILD_INPUTS)) $(wildcard tuning/*/*.pyx tuning/*/*.pxd)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
@@ -35,7 +35,7 @@ format: dev ## Format the Python code
 
 clean: ## Remove the environment and everything built
 	rm -rf $(VENV) build dist *.egg-info
-	find core protos service \( -name '*.so' -o -name '*.binpb' -o -name '*_pb2*' \) -type f -delete
+	find core protos service tuning \( -name '*.so' -o -name '*.binpb' -o -name '*_pb2*' \) -type f -delete
 
 $(VENV)/.created: constraints.txt pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -44,7 +44,7 @@ KERNELS = {
     },
     "inarow_core.gomoku.kernels.inference": {"network": []},
 }
-# The instruction sets of each build, the slowest first. GCC 10 has no names for these levels of x86-64.
+# Each build's instruction sets, the slowest first. GCC 10 has no names for these levels of x86-64.
 AVX2 = ("avx2", "bmi", "bmi2", "fma", "lzcnt", "movbe", "popcnt")
 AVX512 = (*AVX2, "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl", "avx512vpopcntdq")
 CPU_BUILDS = {"portable": (), "avx2": AVX2, "avx512": AVX512}

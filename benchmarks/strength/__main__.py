@@ -21,8 +21,9 @@ from benchmarks.strength.matches import (
     percentile_ms,
     results,
 )
-from benchmarks.strength.players import Mcts, engine_player
-from inarow_core import Cell, Engine, GameKind, Level, Position, Rules, Topology
+from benchmarks.strength.players import Mcts, Player, engine_player
+from benchmarks.strength.release import release_player
+from inarow_core import Engine, GameKind, Level, Position, Rules, Topology
 
 T = TypeVar("T")
 
@@ -34,6 +35,10 @@ MCTS_BOARDS = {
     "Connect Four": Rules(),
     "Gomoku": FREESTYLE,
     "Torus gomoku": Rules(GameKind.GOMOKU, Topology.TORUS, exact_length=False),
+}
+RELEASE_BOARDS = {
+    "Torus gomoku": Rules(GameKind.GOMOKU, Topology.TORUS),
+    "Klein gomoku": Rules(GameKind.GOMOKU, Topology.KLEIN),
 }
 TIME_COLUMNS = ("Our ms, median / p90", "Their ms, median / p90")
 
@@ -79,16 +84,28 @@ def mcts(schedule: Schedule, options: argparse.Namespace) -> Table:
         yield [board, *results(games), *times(games)]
 
 
+def against_the_clock(seconds: float) -> Player:
+    engine = Engine(books=False)
+    return lambda position, _: engine.best_move(position, time_limit=seconds).move
+
+
+def release(schedule: Schedule, options: argparse.Namespace) -> Table:
+    """Full strength against another release on glued boards, at equal time on the wall clock."""
+    yield ["Board", *RESULT_COLUMNS, "95% interval", *TIME_COLUMNS]
+    ours = against_the_clock(MOVE_SECONDS)
+    with release_player(options.python, MOVE_SECONDS) as theirs:
+        for board, rules in chosen(RELEASE_BOARDS, options).items():
+            opening = partial(even_opening, rules)
+            games = schedule.play(f"release {board}", ours, theirs, opening, time.monotonic)
+            yield [board, *results(games), interval(games), *times(games)]
+
+
 def gomocup(schedule: Schedule, options: argparse.Namespace) -> Table:
     """Full strength against a Gomocup engine, at equal time on the wall clock."""
     yield ["Engine", "Seconds", *RESULT_COLUMNS, "95% interval", *TIME_COLUMNS]
     side = {"width": options.size, "height": options.size}
     rules = Rules(GameKind.GOMOKU, exact_length=not options.freestyle, **side)
-    engine = Engine(books=False)
-
-    def ours(position: Position, seed: int) -> Cell:
-        return engine.best_move(position, time_limit=options.seconds).move
-
+    ours = against_the_clock(options.seconds)
     title = f"gomocup {options.path.name} {options.seconds} {options.size} {options.freestyle}"
     with gomocup_player(options.path, options.seconds + options.reserve) as theirs:
         games = schedule.play(title, ours, theirs, partial(even_opening, rules), time.monotonic)
@@ -104,12 +121,14 @@ def game_count(text: str) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.strength", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="BENCHMARK")
-    for table, games in ((ladder, 400), (cost, 400), (mcts, 20), (gomocup, 400)):
+    for table, games in ((ladder, 400), (cost, 400), (mcts, 20), (release, 60), (gomocup, 400)):
         command = commands.add_parser(table.__name__, help=table.__doc__)
         command.set_defaults(table=table)
         command.add_argument("--games", type=game_count, default=games, help="in each row")
         command.add_argument("--seed", type=int, default=1)
         command.add_argument("--resume", action="store_true", help="keep the last run's games")
+        if table is release:
+            command.add_argument("python", type=Path, help="in which that release is installed")
         if table is gomocup:
             command.add_argument("path", type=Path, help="of the other engine")
             command.add_argument("--seconds", type=float, default=0.1, help="for each move")

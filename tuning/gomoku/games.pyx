@@ -125,11 +125,11 @@ cdef class SelfPlayer(GomokuSearcher):
         for i in range(likely.count):
             urge = 10_000 - i if i < FAVOURITES else <int>(32 * self.gumbel())
             add_move(&moves, cell_of(likely.moves[i]), urge - doubt_of(likely.moves[i]))
-        for i in range(min(moves.count, FAVOURITES + SAMPLED)):
+        for _ in range(min(moves.count, FAVOURITES + SAMPLED)):
             offer(lesson, &allowed, take_best(&moves))
         moves.count = 0
         add_moves(&moves, board, allowed, NO_CELL)
-        for i in range(min(moves.count, <int>BY_PATTERNS)):
+        for _ in range(min(moves.count, <int>BY_PATTERNS)):
             offer(lesson, &allowed, take_best(&moves))
 
 

@@ -1,7 +1,7 @@
 """Trains the gomoku network from nothing, on its own games, and rewrites gomoku/network.bin.
 
-In each round the champion plays, and the model is fitted to the games of the last third of the rounds.
-It becomes the champion only if it wins a match. The run is seeded, and resumes from its last round.
+In each round the champion plays, and the model is fitted to the latest third of the rounds. It
+becomes the champion only if it wins a match. The run is seeded, and resumes from its last round.
 """
 
 import argparse

@@ -26,7 +26,7 @@ OPENING_NODES = 1000
 # The test tells a loss of the first from a gain of the second, in Elo, and errs one time in twenty.
 ELO_BOUNDS, DECISIVE = (-5, 25), math.log(19)
 # SPSA: each value is tried this share above and below, and a won pair moves it a part of that way.
-NUDGE, STEP = 0.4, 0.05
+NUDGE, STEP = 0.4, 0.03
 _TABLES = DepthTable(4 << 20), DepthTable(4 << 20)
 
 
@@ -79,9 +79,7 @@ def test(options: argparse.Namespace) -> None:
     ]
     low, high = (1 / (1 + 10 ** (-elo / 400)) for elo in ELO_BOUNDS)
     scores: list[float] = []
-    for score in journalled(
-        options.journal, lambda it: duel(players, it, options)
-    ):
+    for score in journalled(options.journal, lambda it: duel(players, it, options)):
         scores.append(score)
         # A lost and a won pair are imagined, or a few equal results would claim certainty.
         spread = pvariance([*scores, 0, 1])
@@ -98,7 +96,7 @@ def main() -> None:
     parser.add_argument("name", help="seeds the openings, and names the journal")
     parser.add_argument("--change", type=json.loads, default={}, help='such as {"window": 80}')
     parser.add_argument("--network", type=Path, help="to test")
-    parser.add_argument("--nodes", type=int, default=8000, help="for each move")
+    parser.add_argument("--nodes", type=int, default=5000, help="for each move")
     parser.add_argument("--pairs", type=int, default=1000, help="of games, at most")
     options = parser.parse_args()
     options.journal = Path("build/gomoku", f"{options.job} {options.name}.txt")

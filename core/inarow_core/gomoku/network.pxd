@@ -2,11 +2,11 @@
 # of weights serves every board. Sides are counted from the one to move.
 #
 #   axes     Each side's census on each axis of an empty cell looks up a row of numbers.
-#   cells    The first OWN numbers of a cell's eight rows add up to its features. The rest of the rows
-#            of any three axes add up to a message to the walks along the fourth, one for each side.
-#   walks    An open walk with a stone adds up the messages of its cells, so it knows what crosses it.
+#   cells    The first OWN numbers of a cell's eight rows add up to its features. For any three axes
+#            the rest add up to a message to the walks along the fourth, one for each side.
+#   walks    An open walk with a stone adds up its cells' messages, so it knows what crosses it.
 #   value    Cells and walks are added up by kind, and two small layers turn that into an estimate.
-#   policy   Walks hand a share back to their cells. The first of those layers says what to look for.
+#   policy   Walks hand a share back to their cells. The first of those layers says what to seek.
 #
 # A move changes only the cells on its own walks, so only those are looked up again. It is all in
 # integers, so every CPU build agrees. tuning/gomoku/gradients.pyx is the same in floating point.
@@ -48,7 +48,7 @@ cdef struct Weights:
     int32_t estimate_bias
 
 
-# The cells of the last position that was estimated with one side to move. All zero is an empty board.
+# The cells of the last position estimated with one side to move. All zero is an empty board.
 cdef struct Cells:
     int16_t own[MAX_CELLS][OWN]                 # these two are zero unless the cell is active
     int16_t messages[MAX_AXES][2][MESSAGE]

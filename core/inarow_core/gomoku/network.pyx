@@ -2,6 +2,7 @@
 
 from importlib import import_module
 from mmap import mmap
+from struct import pack, unpack
 
 from inarow_core.search.buffers cimport address_of
 
@@ -11,6 +12,13 @@ from inarow_core.boards.bitboard.builds import CPU_BUILD
 cdef enum:
     TRAINED_LENGTH = 5
 
+# The Weights struct, which the file holds in little-endian order.
+_FIELDS = (
+    f"{4 * ROWS * (OWN + 2 * MESSAGE) + 4 * KINDS * MESSAGE + POOLED * HIDDEN}h{HIDDEN}i"
+    + 2 * f"{HIDDEN * HIDDEN}h{HIDDEN}i"
+    + f"{HIDDEN + 1}i"
+)
+
 
 cdef class Network:
     def __cinit__(self, bytes weights not None, str build=CPU_BUILD):
@@ -18,7 +26,7 @@ cdef class Network:
             raise ValueError(f"a network has {sizeof(Weights)} bytes, not {len(weights)}")
         # In pages of its own, so that each row starts on a cache line.
         self.pages = mmap(-1, len(weights))
-        self.pages.write(weights)
+        self.pages.write(pack(f"={_FIELDS}", *unpack(f"<{_FIELDS}", weights)))
         self.model.weights = <Weights*>address_of(self.pages, len(weights))
         number_rows(self.model.row_by_census)
         import_module(f"inarow_core.gomoku.kernels.{build}_network.inference").bind(self)

@@ -8,7 +8,9 @@ from inarow_core.search.depth.table import DepthTable
 from inarow_core.search.ranking import Scored
 
 class GomokuSearcher:
-    def __init__(self, table: DepthTable, patterns: PatternTable, network: Network, pruning: Pruning) -> None: ...
+    def __init__(
+        self, table: DepthTable, patterns: PatternTable, network: Network, pruning: Pruning
+    ) -> None: ...
     def begin(
         self,
         layout: GomokuLayout,

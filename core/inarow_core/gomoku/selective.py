@@ -54,7 +54,9 @@ class SelectiveSearch:
     Every ranking has seen at least two plies, even if `control` has already timed out.
     """
 
-    def __init__(self, table: DepthTable, network: Network | None = None, pruning: Pruning = TUNED) -> None:
+    def __init__(
+        self, table: DepthTable, network: Network | None = None, pruning: Pruning = TUNED
+    ) -> None:
         self._searcher = GomokuSearcher(table, _patterns(), network or _trained_network(), pruning)
 
     def play(self, position: Position, limits: Limits, seed: int, control: Control) -> Ranking:

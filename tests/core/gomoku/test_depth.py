@@ -68,9 +68,11 @@ def check_promise(position, depth):
 @pytest.mark.parametrize("topology", Topology)
 def test_it_agrees_with_the_full_width_search(topology, exact_length, depth, sizes, count):
     endings = Counter()
-    for position in middle_games(topology, exact_length, sizes, count):
+    for checked, position in enumerate(middle_games(topology, exact_length, sizes, 10 * count), 1):
         endings += check_promise(position, depth)
-    assert any(endings[plies] for plies in range(5, depth + 1))
+        if checked >= count and max(endings) >= 5:
+            return
+    pytest.fail("no position had an ending that needs a search")
 
 
 def test_the_engine_searches_a_large_board_to_depth_8_in_few_nodes():

@@ -6,9 +6,9 @@ from itertools import islice
 
 import pytest
 
-from inarow_core.gomoku.patterns import PatternTable
-from inarow_core.gomoku.selective import SelectiveSearch
-from inarow_core.gomoku.weights import WEIGHTS
+from inarow_core.gomoku.network import Network
+from inarow_core.gomoku.pruning import TUNED
+from inarow_core.gomoku.selective import NETWORK_FILE, SelectiveSearch
 from inarow_core.referee import GameKind, InputError, Position, Rules, Topology
 from inarow_core.search.depth.table import DepthTable
 from tests.core.gomoku.oracle import Oracle
@@ -155,9 +155,9 @@ def test_pruned_proofs_hold_against_every_reply(topology, exact_length, count):
 
 
 def test_proofs_do_not_depend_on_the_move_order():
-    """With every defence ranked last, pruning leaves out just the moves that matter."""
-    backwards = [[-weight for weight in row] for row in WEIGHTS.defence]
-    player = SelectiveSearch(DepthTable(1 << 20), PatternTable(WEIGHTS._replace(defence=backwards)))
+    """A network of zeros knows nothing, so the boldest pruning leaves out moves that matter."""
+    ignorant = Network(bytes(NETWORK_FILE.stat().st_size))
+    player = SelectiveSearch(DepthTable(1 << 20), ignorant, TUNED._replace(late_cost=100))
     proofs = 0
     for seed in range(12):
         position = Position(Rules(GameKind.GOMOKU, Topology.KLEIN, width=9, height=8))

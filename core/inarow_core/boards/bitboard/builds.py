@@ -1,4 +1,4 @@
-"""Chooses, at import, the fastest build of the bitboard kernel that this CPU can run."""
+"""Chooses, at import, the fastest build of the kernels that this CPU can run."""
 
 import os
 from array import array

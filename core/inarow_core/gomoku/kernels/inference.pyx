@@ -9,8 +9,8 @@ from inarow_core.gomoku.cellset cimport (
 )
 from inarow_core.gomoku.layout cimport BLOCKER, WalkIndex
 from inarow_core.gomoku.network cimport (
-    DOUBT_BITS, HIDDEN, KINDS, MESSAGE, MOST_DOUBT, MOST_SUGGESTED, OWN, POOLED, Activations, Cells,
-    Model, Network, Suggestions, Weights,
+    DOUBT_BITS, HIDDEN, KINDS, MOST_DOUBT, MOST_SUGGESTED, OWN, POOLED, Activations, Cells, Model,
+    Network, Suggestions, Weights,
 )
 from inarow_core.referee.geometry cimport MAX_CELLS
 
@@ -183,15 +183,14 @@ cdef inline void run_layer(
     const void* inputs, int count, const void* weights, const int32_t* biases, int shift, int least,
     void* outputs,
 ) noexcept nogil:
+    cdef const shorts* rows = <const shorts*>weights
     cdef ints sums[HIDDEN >> 2]
     cdef size_t part
     cdef int pair, i
     for part in range(4 * PARTS):
         sums[part] = (<const ints*>biases)[part]
     for pair in range(count // 2):
-        add_products(
-            sums, repeat_pair(<const shorts*>inputs, pair), <const shorts*>weights + 4 * PARTS * pair
-        )
+        add_products(sums, repeat_pair(<const shorts*>inputs, pair), rows + 4 * PARTS * pair)
     for i in range(HIDDEN):
         (<int16_t*>outputs)[i] = max(least, min((<int32_t*>sums)[i] >> shift, <int>MOST_HIDDEN))
 
@@ -245,7 +244,7 @@ cdef void suggest(
 cdef inline void hand_back(
     const Weights* weights, const GomokuBoard* board, Activations* seen, int length
 ) noexcept nogil:
-    cdef size_t index, walk, part, i
+    cdef size_t index, walk, cell, part, i
     cdef const shorts* shares
     cdef shorts* urges
     cdef shorts* urge
@@ -258,7 +257,8 @@ cdef inline void hand_back(
             share = (<const shorts*>seen.units[index])[part] * shares[part]
             share = (share + (1 << SHARE_SHIFT - 1)) >> SHARE_SHIFT
             for i in range(<size_t>length):
-                urge = urges + 2 * PARTS * (<size_t>board.tables.walk_axes[walk >> 1][i] >> 2) + part
+                cell = <size_t>board.tables.walk_axes[walk >> 1][i] >> 2
+                urge = urges + 2 * PARTS * cell + part
                 urge[0] = saturated_sum(urge[0], share)
 
 
