@@ -205,7 +205,7 @@ cdef void score_all(State* state, Root* root, int depth) noexcept nogil:
     """Gives each move a score of its own. If halted, it leaves scores of mixed depths."""
     cdef GomokuBoard* board = &state.board
     cdef RootMove* move
-    cdef int i, score, leaders = 0, weakest_leader = PROVEN
+    cdef int i, score, glance, leaders = 0, weakest_leader = PROVEN
     cdef bint leads
     record_win(state, root, search_threats(state, root, 1))
     for i in range(root.count):
@@ -215,12 +215,13 @@ cdef void score_all(State* state, Root* root, int depth) noexcept nogil:
         place(board, move.cell)
         leads = leaders < LEADERS
         if not leads:
-            score = -search(state, (depth - 1) // 2 * PLY, -PROVEN, PROVEN)
+            glance = (depth - 1) // (2 if move.doubt < MOST_DOUBT else 4)
+            score = score_near(state, glance * PLY, move.score, -PROVEN)
             if weakest_leader < score < PROVEN and not state.exhaustive:
                 score = -search(state, (depth - 1) * PLY, -weakest_leader - 1, -weakest_leader)
                 leads = weakest_leader < score < PROVEN
         if leads:
-            score = -search(state, (depth - 1) * PLY, -PROVEN, PROVEN)
+            score = score_near(state, (depth - 1) * PLY, move.score, -PROVEN)
         if not is_proof(score):
             score = -search_threats(state, root, 2 if leads else 16) or score
         take_back(board)
