@@ -76,9 +76,9 @@ SIGNATURE = {
     "depth 10": 117_519,
     "depth 6 on line tables": 16_058,
     "hard 7x6": 2_299,
-    "normal gomoku": 1_612,
-    "hard gomoku": 11_800,
-    "analyze gomoku": 204_143,
+    "normal gomoku": 1_501,
+    "hard gomoku": 5_812,
+    "analyze gomoku": 672_655,
 }
 
 
