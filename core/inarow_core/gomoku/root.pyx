@@ -20,7 +20,7 @@ from .threat_search cimport ANYWHERE, WITH_THREES, find_win
 cdef enum:
     STATIC_PLIES = 3        # a game that ends so soon is seen without a search
     LEADERS = 8             # when every move is scored, these many get the full depth
-    SHORTEN_NODES = 4000
+    SHORTEN_NODES = 12_000
     LONGEST_RUN = 40
     WIDEST_GUESS = 5000
     FEWEST_THREAT_NODES = 64
