@@ -38,7 +38,9 @@ FULL_WIDTH_PATH = [
     *(FullWidthLimits(3, noise) for noise in (850, 560, 400)),
     *(FullWidthLimits(5, noise) for noise in (500, 300)),
     *(FullWidthLimits(7, noise) for noise in (400, 220, 150)),
-    *(FullWidthLimits(9, noise, nodes=60_000) for noise in (200, 110, 60)),
+    # Up here less noise gains little on a glued board, so each step is deeper too.
+    FullWidthLimits(9, 200, nodes=60_000),
+    FullWidthLimits(10, 110, nodes=80_000),
     FullWidthLimits(11, 40, nodes=100_000),
 ]
 GOMOKU_PATH: list[AnyLimits] = []
