@@ -55,6 +55,7 @@ def test_back_returns_to_the_game_that_a_rule_change_ended(visit):
         ("topology=sphere", "“sphere”"),
         ("skill=21", "from 1 to 20"),
         ("skill=3&depth=4", "both a skill and a depth"),
+        ("puzzle=2027-02-30", "no such day"),
         ("topolgy=klein", "“topolgy”"),
         ("match=abc", "--store"),
     ],

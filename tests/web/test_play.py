@@ -288,3 +288,12 @@ def test_a_number_out_of_range_is_refused_and_its_field_goes_back(visit):
         expect(enter(you, label, text)).to_have_value(kept)
         expect(you.problem).to_contain_text(f"“{label}” takes a whole number from")
     you.expect_moves("4 4")
+
+
+def test_the_toolbar_keeps_to_one_row_at_the_usual_widths(visit):
+    you = visit()
+    you.settle()
+    for width in (320, 660, 760, 1024, 1180, 1280, 1366, 1400, 1440):
+        you.page.set_viewport_size({"width": width, "height": 768})
+        first, last = (you.button(name).bounding_box() for name in ("New game", "Copy link"))
+        assert first["y"] == last["y"], width

@@ -70,3 +70,11 @@ def test_a_length_that_the_rules_lack_is_refused_and_the_puzzle_stays(visit):
     expect(you.problem).not_to_contain_text(API_NAME)
     expect(length).to_have_value("2")
     expect(you.headline).to_contain_text("wins in 2")
+
+
+def test_another_game_brings_its_own_length(visit):
+    you = visit("puzzle=1&win-in=5")
+    expect(you.headline).to_contain_text("wins in 5")
+    for game, length in (("Tic-tac-toe", 2), ("Gomoku", 3)):
+        you.choose(game)
+        expect(you.headline).to_contain_text(f"wins in {length}")

@@ -100,9 +100,11 @@ def test_each_move_from_a_link_has_its_own_command(visit, server):
         assert run_copied_command(you, server) == list("4453"[:ply])
 
 
-@pytest.mark.parametrize("tool", ["curl", "grpcurl"])
-def test_the_copied_command_makes_the_same_move(visit, server, tool):
-    you = visit("width=19&topology=cylinder&opponent=easy", permissions=CLIPBOARD)
+@pytest.mark.parametrize(
+    ("tool", "computer"), [("curl", "opponent=easy"), ("grpcurl", "skill=2"), ("curl", "depth=2")]
+)
+def test_the_copied_command_makes_the_same_move(visit, server, tool, computer):
+    you = visit(f"width=19&topology=cylinder&{computer}", permissions=CLIPBOARD)
     you.play("4")
     you.choose(tool)
     for index, method in ((1, "BestMove"), (0, "ValidateMove")):

@@ -99,6 +99,9 @@ export function readLink(hash) {
   const you = choice("you", ["first", "second"]);
   if (you) setup.you = you === "first" ? "SIDE_FIRST" : "SIDE_SECOND";
   const puzzle = field("puzzle", /^(today|\d{4}-\d\d-\d\d|\d{1,9})$/, "today, a date or a number");
+  if (puzzle?.includes("-") && !new Date(puzzle).toJSON()?.startsWith(puzzle)) {
+    throw new LinkError(`Its puzzle is ${quote(puzzle)}, but there is no such day.`);
+  }
   if (puzzle) setup.puzzle = puzzle;
   const winIn = field("win-in", /^[2-7]$/, "from 2 to 7");
   if (winIn) setup.winIn = Number(winIn);

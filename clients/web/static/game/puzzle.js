@@ -19,6 +19,14 @@ export function today() {
 
 export const anotherPuzzle = () => String(Math.floor(Math.random() * SEEDS));
 
+/**
+ * Without gravity, a short line seldom leads to a win in 3, and where a line loses, one is slow to
+ * prove.
+ * @param {Rules} rules
+ */
+const usualLength = ({ gravity, goal, lineLength }) =>
+  gravity || (goal === "GOAL_NORMAL" && lineLength >= 5) ? 3 : 2;
+
 export class PuzzleGame extends LocalGame {
   /** @type {{ply: number, cell: Cell} | null} */
   #hint = null;
@@ -35,8 +43,7 @@ export class PuzzleGame extends LocalGame {
     const { rules } = setup;
     const name = setup.puzzle === "today" ? today() : (setup.puzzle ?? "");
     const described = await server.call("EngineService/DescribeRules", { rules }, signal);
-    // Without gravity a board is too small for a longer win, or too large to prove one quickly.
-    const winIn = setup.winIn ?? (described.response.rules.gravity ? 3 : 2);
+    const winIn = setup.winIn ?? usualLength(described.response.rules);
     const request = { rules, winIn, seed: Number(name.replaceAll("-", "")), timeLimit: TIME_LIMIT };
     const opening = await server.call("EngineService/GetPuzzle", request, signal);
     return new PuzzleGame(

@@ -48,7 +48,11 @@ export class Settings {
         if (target.type === "number") {
           target.defaultValue = target.value;
           this.#draft = { ...this.#draft, [target.name]: target.valueAsNumber };
-        } else if (target.name === "game") this.#draft = {};
+        } else if (target.name === "game") {
+          this.#draft = {};
+          // The last game's puzzle may be of a length that this one lacks.
+          this.setup = { ...this.setup, winIn: undefined };
+        }
         this.setup = { ...this.setup, rules: this.#rulesAfter(target) };
         rulesChanged(this.setup);
       }
