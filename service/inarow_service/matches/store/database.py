@@ -85,6 +85,10 @@ class Database(ABC):
     def run(self, transaction: Transaction[T]) -> asyncio.Future[T]:
         """Starts a transaction, whose result comes once it is durable. Cancelling won't stop it."""
 
+    def run_statement(self, transaction: Transaction[T]) -> asyncio.Future[T]:
+        """As `run`, for a transaction that yields once and then cannot fail."""
+        return self.run(transaction)
+
     async def close(self) -> None:
         """Finishes the transactions under way, and lets go of the database."""
         self._closed = True

@@ -82,7 +82,6 @@ class _Change(NamedTuple):
 class PlainChanges:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._store = _store_in_sqlite if database.dialect.name == "sqlite" else _store_in_postgres
         self._waiting: dict[str, _Change] = {}
         self._is_committing = False
 
@@ -103,7 +102,11 @@ class PlainChanges:
         if self._waiting and not self._is_committing:
             self._is_committing = True
             batch = [self._waiting.pop(key) for key in list(islice(self._waiting, _MAX_BATCH))]
-            self._database.run(self._store(batch)).add_done_callback(partial(self._settle, batch))
+            if self._database.dialect.name == "sqlite":
+                committing = self._database.run(_store_in_sqlite(batch))
+            else:
+                committing = self._database.run_statement(_store_in_postgres(batch))
+            committing.add_done_callback(partial(self._settle, batch))
 
     def _settle(self, batch: list[_Change], committed: asyncio.Future[set[str]]) -> None:
         self._is_committing = False

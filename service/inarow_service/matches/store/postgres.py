@@ -5,8 +5,10 @@ import logging
 import os
 import socket
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, TypeAlias
 from urllib.parse import unquote
 
 import psycopg
@@ -38,6 +40,8 @@ _SESSION_SETUP = f"""
         WHERE current_setting('synchronous_commit') = 'off'
 """
 
+_Work: TypeAlias = Callable[[AsyncConnection[Any]], Awaitable[T]]
+
 
 class PostgresDatabase(Database):
     dialect = Dialect(
@@ -60,6 +64,7 @@ class PostgresDatabase(Database):
             **_parse_url(url),
             # In a database made under LANG=C, the default would give every text back as bytes.
             "client_encoding": "UTF8",
+            "autocommit": True,
         }
         # The pool exists only while the listener is connected, so an outage fails calls at once,
         # and leaves no dead connections behind.
@@ -75,10 +80,11 @@ class PostgresDatabase(Database):
         await first_try
 
     def run(self, transaction: Transaction[T]) -> asyncio.Future[T]:
-        task = asyncio.create_task(self._run(transaction))
-        self._running.add(task)
-        task.add_done_callback(self._forget)
-        return asyncio.shield(task)
+        return self._start(partial(_execute, transaction=transaction))
+
+    def run_statement(self, transaction: Transaction[T]) -> asyncio.Future[T]:
+        """A lone statement is atomic by itself, which saves two round trips of three."""
+        return self._start(partial(_execute_bare, transaction=transaction))
 
     async def close(self) -> None:
         await super().close()
@@ -88,18 +94,24 @@ class PostgresDatabase(Database):
             self._supervisor.cancel()
             await asyncio.wait([self._supervisor])
 
+    def _start(self, work: _Work[T]) -> asyncio.Future[T]:
+        task = asyncio.create_task(self._run(work))
+        self._running.add(task)
+        task.add_done_callback(self._forget)
+        return asyncio.shield(task)
+
     def _forget(self, task: asyncio.Task[Any]) -> None:
         self._running.discard(task)
         if not task.cancelled():
             task.exception()  # its caller may have left
 
-    async def _run(self, transaction: Transaction[T]) -> T:
+    async def _run(self, work: _Work[T]) -> T:
         if (pool := self._pool) is None:
             raise store_unavailable()
         try:
             async with pool.connection() as connection:
                 with _Watchdog(connection):
-                    value = await _execute(connection, transaction)
+                    value = await work(connection)
         except (psycopg.DataError, psycopg.IntegrityError):
             raise  # a fault of this program, which no retry will mend
         except psycopg.Error as error:
@@ -139,7 +151,6 @@ class PostgresDatabase(Database):
                 await _configure(connection)
             await _execute(connection, migrate(self.dialect))  # may take as long as it needs
             with _Watchdog(connection):
-                await connection.set_autocommit(True)
                 await connection.execute(f"LISTEN {NOTIFY_CHANNEL}")
             await self._ping(connection)
             await pool.open()
@@ -212,10 +223,21 @@ class _Watchdog:
 
 async def _configure(connection: AsyncConnection[Any]) -> None:
     await connection.execute(_SESSION_SETUP)
-    await connection.commit()
 
 
 async def _execute(connection: AsyncConnection[Any], transaction: Transaction[T]) -> T:
+    await connection.execute("BEGIN", prepare=False)
+    try:
+        value = await _execute_bare(connection, transaction)
+    except Exception:
+        with suppress(psycopg.Error):
+            await connection.rollback()
+        raise
+    await connection.commit()
+    return value
+
+
+async def _execute_bare(connection: AsyncConnection[Any], transaction: Transaction[T]) -> T:
     cursor = connection.cursor()
     try:
         sql, parameters = next(transaction)
@@ -225,11 +247,6 @@ async def _execute(connection: AsyncConnection[Any], transaction: Transaction[T]
             sql, parameters = transaction.send(Result(rows, cursor.rowcount))
     except StopIteration as stop:
         value: T = stop.value
-    except Exception:
-        with suppress(psycopg.Error):
-            await connection.rollback()
-        raise
-    await connection.commit()
     return value
 
 

@@ -11,7 +11,7 @@ from inarow_service.matches.auth.credentials import Receipt
 from inarow_service.matches.domain.record import Seat
 from inarow_service.matches.store.match_table import ConflictError, MatchTable
 from inarow_service.matches.store.plain_changes import PlainChanges
-from inarow_service.matches.store.postgres import _execute
+from inarow_service.matches.store.postgres import _execute_bare
 from tests.service.matches.players import PATIENCE, friends, local_api, next_change
 from tests.service.matches.store.test_store import MACHINE, opened, query
 
@@ -45,7 +45,8 @@ async def test_a_batch_shares_a_commit_and_leaves_the_rows_that_transactions_do(
             for match in matches:
                 await database.run(table.insert(match, []))
         plain = PlainChanges(batched)
-        with patch.object(batched, "run", wraps=batched.run) as run:
+        way = "run" if batched.dialect.name == "sqlite" else "run_statement"
+        with patch.object(batched, way, wraps=getattr(batched, way)) as run:
             stored = await asyncio.gather(*(plain.store(*change) for change in changes))
         assert run.call_count == 2  # the first change waits for no other
         assert stored == [await apart.run(table.update(*change)) for change in changes]
@@ -106,13 +107,9 @@ async def test_watchers_of_a_replicas_own_moves_do_not_read_them_back(postgres, 
 
 @pytest.mark.external
 async def test_a_new_match_waits_for_no_other_replicas(postgres):
-    class Unfinished(psycopg.AsyncConnection):
-        async def commit(self):
-            pass
-
     url = postgres.new_database()
-    async with opened(url) as database, await Unfinished.connect(url) as other:
+    async with opened(url) as database, await psycopg.AsyncConnection.connect(url) as other:
         table = MatchTable(database.dialect, max_open=100_000)
-        await _execute(other, table.insert(started("theirs"), []))
+        await _execute_bare(other, table.insert(started("theirs"), []))  # and no commit
         await asyncio.wait_for(database.run(table.insert(started("ours"), [])), PATIENCE)
         assert (await database.run(table.outlook()))[1] == 1
