@@ -40,15 +40,15 @@ def write_choice(
     evaluation: Evaluation,
     variation: Iterable[Cell],
 ) -> None:
-    message.move.column, message.move.row = move
-    worth = message.evaluation
-    worth.proof = wire_enum(evaluation.proof)
-    worth.plies_to_end = evaluation.plies_to_end
-    worth.distance_exact = evaluation.distance_exact
-    worth.estimate = evaluation.estimate
-    if evaluation.score is not None:
-        worth.score = evaluation.score
-    _write_cells(message.variation, variation)
+    """It joins serialized parts, as `write_state` does. Both messages number them alike."""
+    worth = _evaluation_part(
+        evaluation.proof,
+        evaluation.plies_to_end,
+        evaluation.distance_exact,
+        evaluation.estimate,
+        evaluation.score,
+    )
+    message.MergeFromString(b"".join((_move_part(move), worth, *map(_variation_part, variation))))
 
 
 def write_candidate(message: engine_pb2.Candidate, candidate: Candidate) -> None:
@@ -114,6 +114,30 @@ def _write_cells(
 
 # Adding a message to a field copies it, so one for each cell can be shared.
 _shared_cell = cache(cell_to_proto)
+
+
+@cache
+def _move_part(cell: Cell) -> bytes:
+    return engine_pb2.Candidate(move=cell_to_proto(cell)).SerializeToString()
+
+
+@cache
+def _variation_part(cell: Cell) -> bytes:
+    return engine_pb2.Candidate(variation=[cell_to_proto(cell)]).SerializeToString()
+
+
+@lru_cache(maxsize=4096)
+def _evaluation_part(
+    proof: int, plies_to_end: int, distance_exact: bool, estimate: float, score: int | None
+) -> bytes:
+    evaluation = engine_pb2.Evaluation(
+        proof=wire_enum(proof),
+        plies_to_end=plies_to_end,
+        distance_exact=distance_exact,
+        estimate=estimate or 0.0,  # the cache takes -0.0 for the same
+        score=score,
+    )
+    return engine_pb2.Candidate(evaluation=evaluation).SerializeToString()
 
 
 @cache
