@@ -20,6 +20,7 @@ from typing import Any, TypeAlias
 import grpc
 
 from inarow_service.api.errors import drop_tracebacks
+from inarow_service.transports.grpc_poller import Poller
 from inarow_service.transports.uploads import Uploads
 
 KNOWN_RELEASES = ("1.86.",)
@@ -34,6 +35,7 @@ class Intake:
         self._loop = asyncio.get_running_loop()
         self._handlers: dict[str, Handler] = {}
         self._uploads = Uploads()
+        self._poller = Poller()
         self._tasks: set[asyncio.Task[None]] = set()
 
     def add(self, service: str, handlers: Mapping[str, Handler]) -> None:
@@ -62,6 +64,7 @@ class Intake:
         with suppress(self._private._RequestCallError):  # the server has been stopped
             while True:
                 call = await core._request_registered_call(method)
+                self._poller.note_call()
                 self._spawn(self._attend(call, path, handler))
                 del call  # or an idle loop would keep it
 

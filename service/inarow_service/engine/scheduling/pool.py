@@ -5,17 +5,15 @@ reaches it, and knows no order but that of arrival.
 """
 
 import asyncio
-import os
-import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from queue import SimpleQueue
 from time import monotonic
 from typing import Any, Generic, TypeVar
 
 from inarow_service.api.call import Caller
 from inarow_service.engine.scheduling.fair_queue import FairQueue
+from inarow_service.engine.scheduling.priorities import run_in_background, wait_longer_for_the_gil
 
 Result = TypeVar("Result")
 
@@ -41,9 +39,11 @@ class Pool:
     `guests` more threads run only what FairQueue.pop allows them.
     """
 
-    def __init__(self, name: str, threads: int, *, guests: int = 0, niceness: int = 0) -> None:
+    def __init__(
+        self, name: str, threads: int, *, guests: int = 0, background: bool = False
+    ) -> None:
         self._places, self._guests = threads, guests
-        self._niceness = niceness
+        self._background = background
         self._queue = FairQueue[Job[Any]]()
         self._lock = threading.Lock()
         self._started = SimpleQueue[Job[Any] | None]()
@@ -96,10 +96,9 @@ class Pool:
             self._started.put(job)
 
     def _serve(self) -> None:
-        # Only on Linux is niceness a thread's own. A sandbox may forbid changing it.
-        if self._niceness and sys.platform == "linux":
-            with suppress(OSError):
-                os.nice(self._niceness)
+        wait_longer_for_the_gil()
+        if self._background:
+            run_in_background()
         while self._serve_one():
             pass
 

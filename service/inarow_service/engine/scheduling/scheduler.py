@@ -40,9 +40,6 @@ _SHORT_TRIES = 3
 # With no time left, the core still looks two plies ahead.
 _NO_TIME = 1e-6
 _RETRY_BOUNDS = 0.01, 2.0
-# Workers run at a low priority, so that a quick call gets a core at once. Not SCHED_IDLE: beside a
-# busy process that can starve a worker while it holds the GIL, which stalls the whole server.
-_WORKER_NICENESS = 10
 
 
 class HasStats(Protocol):
@@ -109,7 +106,7 @@ class Scheduler:
     def __init__(
         self, workers: int, max_queue: int, metrics: SearchMetrics, per_caller: int | None = None
     ) -> None:
-        self._workers = Pool("worker", workers, guests=GUESTS, niceness=_WORKER_NICENESS)
+        self._workers = Pool("worker", workers, guests=GUESTS, background=True)
         self._spare = Pool("spare", 1)
         self.worker_count = workers
         self.max_queue = max_queue

@@ -1,0 +1,43 @@
+"""Tells Linux which threads matter less than the event loop.
+
+Elsewhere these settings are the whole process's, or missing. A sandbox may forbid any of them.
+"""
+
+import os
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+# Not SCHED_IDLE: beside a busy process that can starve a thread while it holds the GIL, which
+# stalls the whole server.
+_BACKGROUND_NICENESS = 10
+_TIMER_SLACK_NANOSECONDS = 5_000_000
+
+
+def run_in_background() -> None:
+    """Lets quick calls have a core before this thread."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(_BACKGROUND_NICENESS)
+        set_preempting(threading.get_native_id(), False)
+
+
+def wait_longer_for_the_gil() -> None:
+    """A thread demands the GIL when a timer runs out, after an interval that all threads share.
+
+    It is short for the event loop's sake. With late timers this thread seldom interrupts the loop,
+    and still gets the GIL as soon as that is free.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):
+            slack = Path(f"/proc/{threading.get_native_id()}/timerslack_ns")
+            slack.write_text(str(_TIMER_SLACK_NANOSECONDS))
+
+
+def set_preempting(thread_id: int, preempts: bool) -> None:
+    """Whether the thread takes a core from a running one when it wakes."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            policy = os.SCHED_OTHER if preempts else os.SCHED_BATCH
+            os.sched_setscheduler(thread_id, policy, os.sched_param(0))
