@@ -14,6 +14,7 @@ from prometheus_client import CollectorRegistry, Counter
 from inarow_service.api.errors import ServiceError, drop_tracebacks, shutting_down, to_service_error
 from inarow_service.api.limits import MAX_PADDED_BYTES
 from inarow_service.engine.scheduling.batches import Batches
+from inarow_service.engine.scheduling.refusals import Refusals
 from inarow_service.engine.scheduling.turns import Turns
 from inarow_service.transports.callers import Callers, PortCall
 from inarow_service.transports.census import check_padding
@@ -24,6 +25,8 @@ from inarow_service.transports.routes import Route
 _DEADLINE_SLACK = 0.02
 # A larger request is read, and its response written, off the event loop.
 _BULKY_BYTES = 16 * 1024
+# A larger message is dear to build, so its stream's next waits for a turn.
+_DEAR_REPLY_BYTES = 4096
 
 # Told of each call that has ended: its status, and its start and end by `time.monotonic`.
 Observer: TypeAlias = Callable[[Route, PortCall, StatusCode, float, float], None]
@@ -45,6 +48,7 @@ class Dispatcher:
         self._batches = batches
         self._observers = observers
         self._turns = Turns()
+        self._refusals = Refusals()
         self._calls = Counter(
             "inarow_calls", "Ended calls on both API ports.", ("method", "code"), registry=registry
         )
@@ -73,6 +77,7 @@ class Dispatcher:
         finally:
             self._close(route, call, code, started)
         try:
+            await self._slow_down(call, len(data), failure)
             raise failure
         finally:
             del failure  # or its traceback would hold this frame, and this frame it
@@ -93,6 +98,8 @@ class Dispatcher:
                     reply = encoding.encode(response)
                     del response  # a slow reader would keep it alive
                     yield reply
+                    if len(reply) > _DEAR_REPLY_BYTES and self._turns.account_of(call.caller):
+                        await self._turns.wait(call.caller, 0)
             return
         except Exception as error:
             code = (failure := _failure_of(error, route)).code
@@ -102,6 +109,7 @@ class Dispatcher:
         finally:
             self._close(route, call, code, started)
         try:
+            await self._slow_down(call, len(data), failure)
             raise failure
         finally:
             del failure
@@ -117,6 +125,12 @@ class Dispatcher:
         self, route: Route, data: bytes, encoding: Encoding, call: PortCall
     ) -> Message:
         return await self._batches.run(call.caller, partial(_read, route, data, encoding))
+
+    async def _slow_down(self, call: PortCall, size: int, failure: ServiceError) -> None:
+        """Holds a refusal for want of room, if its caller draws many while others are about."""
+        account = failure.retry_after is not None and self._turns.account_of(call.caller)
+        if account and not self._refusals.is_prompt(account):
+            await self._refusals.hold(call.caller, size, call.time_remaining())
 
     def _open(self, call: PortCall) -> float:
         self._open_calls += 1

@@ -12,6 +12,8 @@ from contextlib import suppress
 WINDOW_BYTES = 32 * 1024
 # How many at a time. The second holds after a request that did not fit its window.
 _SMALL_UPLOADS, _LARGE_UPLOADS = 16, 1
+# Copying a huge request holds the GIL, so those that queue on one connection get this rate.
+_HUGE_BYTES, _BYTES_A_SECOND = 1 << 20, 32 << 20
 # Uploads that go this long with none ending are no longer counted, and twice as many others
 # begin. Otherwise a few that never end would block all the clients behind a proxy.
 _STALL_SECONDS = 2.0
@@ -51,6 +53,11 @@ class Uploads:
             connection.under_way.remove(call)
             if size is not None:
                 connection.limit = _SMALL_UPLOADS if size < WINDOW_BYTES else _LARGE_UPLOADS
+            if size is not None and size > _HUGE_BYTES and connection.waiting:
+                # The pause stands in for the upload, until the request has been dealt with.
+                connection.under_way.add(pause := object())
+                loop = asyncio.get_running_loop()
+                loop.call_later(size / _BYTES_A_SECOND, self.end, peer, pause, None)
             self._admit(peer, connection)
 
     def _admit(self, peer: str, connection: _Connection) -> None:

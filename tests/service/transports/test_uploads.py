@@ -4,7 +4,7 @@ from inarow_service.transports import uploads as uploading
 from inarow_service.transports.uploads import Uploads
 from tests.servers import PATIENCE
 
-LARGE = 1 << 20
+LARGE, HUGE = 1 << 20, 2 << 20
 
 
 def begin(uploads, count):
@@ -27,6 +27,20 @@ async def test_large_uploads_go_one_at_a_time_and_hold_up_no_other_connection():
     assert let_in(turns) == [16]
     uploads.end("peer", 16, 10)
     assert let_in(turns) == list(range(16, 33))
+
+
+async def test_a_huge_upload_is_followed_by_a_pause_only_if_another_waits():
+    uploads = Uploads()
+    uploads.begin("peer", "alone")
+    uploads.end("peer", "alone", HUGE)
+    assert not uploads._connections
+    turns = begin(uploads, 17)
+    for call in range(16):
+        uploads.end("peer", call, LARGE if call < 15 else HUGE)
+    assert let_in(turns) == []
+    await asyncio.wait_for(turns[16], PATIENCE)
+    uploads.end("peer", 16, 10)
+    assert not uploads._connections
 
 
 async def test_calls_that_have_left_keep_no_place():

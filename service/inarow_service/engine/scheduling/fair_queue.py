@@ -61,11 +61,12 @@ class FairQueue(Generic[Item]):
         source = self._root.members.get(caller.source)
         return source.waiting + source.running if source else 0
 
-    def waiting_for(self, caller: Caller, *, under_any_name: bool) -> int:
-        account = self._root.members.get(caller.source)
+    def waiting_for(self, caller: Caller, *, under_any_name: bool) -> tuple[int, float]:
+        """How many items it has waiting, and the mean among those of its rivals who have any."""
+        parent, account = self._root, self._root.members.get(caller.source)
         if account is not None and not under_any_name:
-            account = account.members.get(caller.name)
-        return account.waiting if account else 0
+            parent, account = account, account.members.get(caller.name)
+        return account.waiting if account else 0, parent.waiting / max(len(parent.ready), 1)
 
     def push(self, item: Item, *, urgent: bool = False) -> None:
         """An urgent item goes before the others of its own name."""

@@ -17,7 +17,8 @@ def steady_clocks(monkeypatch):
     ticks = itertools.count()
     monkeypatch.setattr(turn_taking, "monotonic", lambda: next(ticks) * 1e-6)
     monkeypatch.setattr(turn_taking, "thread_time", lambda: 0.0)
-    monkeypatch.setattr(turn_taking, "_TICK_SECONDS", 0)
+    monkeypatch.setattr(turn_taking, "_SHORTEST_REST", 0)
+    monkeypatch.setattr(turn_taking, "_LONGEST_REST", 0)
 
 
 @pytest.mark.parametrize(
@@ -84,10 +85,33 @@ async def test_a_modest_caller_does_not_wait_because_a_round_was_long(monkeypatc
     assert [turns.must_wait(BOB, 10) for _ in range(14)] == [False] * 13 + [True]
 
 
-@pytest.mark.parametrize(("cost", "count"), [(0.00001, 6), (0.0003, 3), (0.01, 1)])
-async def test_a_tick_serves_fewer_of_dearer_calls(monkeypatch, cost, count):
+async def test_a_backlog_holds_a_heavy_caller_but_not_a_modest_one_beside_a_flood():
     turns = Turns()
-    waits = [turns.wait(ANN, 10) for _ in range(300)]
+    turns.must_wait(ANN, 10)
+    waits = [turns.wait(caller, 10) for caller in [ANN] * 200 + [BOB] * 10]
+    assert not turns.must_wait(BOB, 10)
+    for _ in range(200):
+        turns.must_wait(BOB, 10)
+    turns._this_round.clear()
+    assert turns.must_wait(BOB, 10)
+    await asyncio.wait(waits)
+
+
+@pytest.mark.parametrize(
+    ("beside_modest", "cost", "count"),
+    [
+        (True, 0.00001, 5),
+        (True, 0.0003, 3),
+        (True, 0.01, 1),
+        (False, 0.00001, 12),
+        (False, 0.001, 2),
+    ],
+)
+async def test_a_tick_serves_fewer_of_dearer_calls(monkeypatch, beside_modest, cost, count):
+    turns = Turns()
+    turns.must_wait(ANN, 10)
+    turns.must_wait(BOB, 10 if beside_modest else 1 << 20)
+    waits = [turns.wait(ANN, 10) for _ in range(600)]
     at_ticks = []
 
     def thread_time():
@@ -97,6 +121,24 @@ async def test_a_tick_serves_fewer_of_dearer_calls(monkeypatch, cost, count):
     monkeypatch.setattr(turn_taking, "thread_time", thread_time)
     await asyncio.wait(waits)
     assert at_ticks[40] - at_ticks[39] == count
+
+
+async def test_the_loop_rests_only_while_a_modest_caller_is_about(monkeypatch):
+    async def served_at_once():
+        waits = [turns.wait(ANN, 10) for _ in range(100)]
+        for _ in range(100):
+            await asyncio.sleep(0)
+        return sum(wait.done() for wait in waits)
+
+    monkeypatch.setattr(turn_taking, "_SHORTEST_REST", 3600)
+    monkeypatch.setattr(turn_taking, "_LONGEST_REST", 3600)
+    turns = Turns()
+    turns.must_wait(ANN, 10)
+    turns.must_wait(BOB, 10)
+    monkeypatch.setattr(turn_taking, "monotonic", lambda: 1.0)
+    assert await served_at_once() == 100
+    turns.must_wait(BOB, 10)
+    assert await served_at_once() == 5
 
 
 async def test_large_requests_do_not_pile_up_for_their_turn():
