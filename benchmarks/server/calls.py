@@ -37,14 +37,8 @@ def in_turns(drivers: dict[str, Callable[[], Run]]) -> dict[str, Run]:
     return {name: sum((runs[name] for runs in rounds[1:]), Run([], 0)) for name in drivers}
 
 
-def in_company(server: Server) -> Run:
-    url = grpc_url(server, "ValidateMove")
-    h2load(url, VALIDATE_MOVE, 1, headers={"inarow-caller": "another"})
-    return h2load(url, VALIDATE_MOVE, CALLS, in_flight=32)
-
-
 def main() -> None:
-    with running_server() as server, running_server() as shared, empty_server() as empty_url:
+    with running_server() as server, empty_server() as empty_url:
         ours = grpc_url(server, "ValidateMove")
         targets = {
             "Empty grpc.aio handler": (empty_url, VALIDATE_MOVE),
@@ -57,9 +51,7 @@ def main() -> None:
             name: partial(h2load, url, request, CALLS, in_flight=32)
             for name, (url, request) in targets.items()
         }
-        runs = in_turns(
-            drivers | {"ValidateMove, callers taking turns": partial(in_company, shared)}
-        )
+        runs = in_turns(drivers)
         ceiling = runs["Empty grpc.aio handler"].rate
         print_table(
             ["32 calls in flight", "Calls/s", "Share"],

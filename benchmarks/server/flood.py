@@ -15,7 +15,7 @@ from tests.servers import Server, running_server
 from tests.service.callers import GrpcCaller, path_of, request_for
 
 IN_FLIGHT = 200
-PROBE_RATE, PROBE_CALLS = 200, 400
+PROBE_RATE, PROBE_CALLS = 200, 1000
 # Of the polite caller's calls, for the server to notice that the flood has company.
 WARM_UP = 40
 POLITE = {"inarow-caller": "polite"}
@@ -65,12 +65,16 @@ def flooding(server: Server, flood: Flood) -> Iterator[None]:
             process.terminate()
 
 
-def probe(server: Server) -> Run:
+def probe(server: Server) -> tuple[Run, float]:
+    """The polite caller's calls, and how many others succeeded each second meanwhile."""
     url = grpc_url(server, "ValidateMove")
     # Its calls go on arriving while one is slow.
     paced = partial(h2load, url, VALIDATE_MOVE, rate=PROBE_RATE, in_flight=100, headers=POLITE)
     paced(WARM_UP)
-    return paced(PROBE_CALLS)
+    before, began = server.metric("inarow_calls_total", code="OK"), time.perf_counter()
+    run = paced(PROBE_CALLS)
+    others = server.metric("inarow_calls_total", code="OK") - before - PROBE_CALLS
+    return run, others / (time.perf_counter() - began)
 
 
 def deep_search(server: Server) -> str:
@@ -81,16 +85,16 @@ def deep_search(server: Server) -> str:
 
 
 def rows(server: Server, names: Iterable[str]) -> Iterator[list[str]]:
-    def row(name: str, run: Run) -> list[str]:
+    def row(name: str, run: Run, answered: float) -> list[str]:
         p50, p99 = run.milliseconds(50), run.milliseconds(99)
         times = f"{p50:.1f}", f"{p99:.1f}", f"{p99 / idle.milliseconds(99):.1f}x"
-        return [name, *times, deep_search(server), f"{resident_mb(server):.0f}"]
+        return [name, f"{answered:,.0f}", *times, deep_search(server), f"{resident_mb(server):.0f}"]
 
-    idle = probe(server)
-    yield row("None", idle)
+    idle, _ = probe(server)
+    yield row("None", idle, 0)
     for name in names:
         with flooding(server, FLOODS[name]):
-            yield row(name, probe(server))
+            yield row(name, *probe(server))
 
 
 def main() -> None:
@@ -101,8 +105,8 @@ def main() -> None:
         tempfile.TemporaryDirectory() as folder,
         running_server(f"--store={folder}/matches.db") as server,
     ):
-        header = ["Flood", "ValidateMove p50, ms", "p99, ms", "Against idle", "Depth 16", "MiB"]
-        print_table(header, rows(server, names))
+        polite = ["ValidateMove p50, ms", "p99, ms", "Against idle", "Depth 16"]
+        print_table(["Flood", "Its answers/s", *polite, "MiB"], rows(server, names))
 
 
 if __name__ == "__main__":
