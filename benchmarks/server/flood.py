@@ -100,13 +100,14 @@ def rows(server: Server, names: Iterable[str]) -> Iterator[list[str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("floods", nargs="*", metavar="FLOOD", help="default: all")
-    names = parser.parse_args().floods or FLOODS
+    parser.add_argument("--workers", type=int, default=2)
+    arguments = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,
-        running_server(f"--store={folder}/matches.db") as server,
+        running_server(f"--store={folder}/matches.db", "--workers", arguments.workers) as server,
     ):
         polite = ["ValidateMove p50, ms", "p99, ms", "Against idle", "Depth 16"]
-        print_table(["Flood", "Its answers/s", *polite, "MiB"], rows(server, names))
+        print_table(["Flood", "Its answers/s", *polite, "MiB"], rows(server, arguments.floods or FLOODS))
 
 
 if __name__ == "__main__":

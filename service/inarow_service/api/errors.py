@@ -115,7 +115,7 @@ def shutting_down() -> ServiceError:
 
 def drop_tracebacks(error: BaseException | None) -> None:
     """Tracebacks hold the request, often in a cycle, which would keep megabytes alive for each
-    refusal until the collector next ran."""
+    refusal, and stop the loop for milliseconds when the collector next ran."""
     while error is not None:
         earlier = error.__context__ or error.__cause__
         error.__traceback__ = error.__context__ = error.__cause__ = None

@@ -1,12 +1,14 @@
 """Matches between friends, and every kind of bad call."""
 
 import asyncio
+import gc
 from datetime import timedelta
 
 import pytest
 
 from inarow.v1 import game_pb2, match_pb2
 from inarow_service.api.errors import ServiceError
+from inarow_service.matches.store.match_table import ConflictError
 from tests.service.matches.players import (
     TIC_TAC_TOE,
     Player,
@@ -234,3 +236,16 @@ async def test_open_matches_are_limited(store, way):
         assert not (await player.look()).next_match_id
         await blocker.act("Resign")
         await start()
+
+
+async def test_a_repeated_request_leaves_nothing_for_the_collector(api):
+    player = Player(api)
+    await player.create(request_id="again")
+    gc.collect()
+    gc.disable()
+    try:
+        for _ in range(20):
+            await player.create(request_id="again")
+        assert sum(isinstance(each, ConflictError) for each in gc.get_objects()) <= 1
+    finally:
+        gc.enable()

@@ -21,7 +21,7 @@ from typing import Generic, Protocol, TypeVar
 
 from inarow_core import SearchStats, Stop
 from inarow_service.api.call import Caller, Phase
-from inarow_service.api.errors import NoRoomError, caller_limit, queue_full
+from inarow_service.api.errors import NoRoomError, caller_limit, drop_tracebacks, queue_full
 from inarow_service.engine.metrics import SearchMetrics
 from inarow_service.engine.scheduling.forecast import Forecast
 from inarow_service.engine.scheduling.pool import Job, Pool, ShedError
@@ -148,7 +148,8 @@ class Scheduler:
         for _ in range(_SHORT_TRIES):
             try:
                 answer = await self._attempt_in(self._spare, search, _SHORT_TRIAL)
-            except ShedError:
+            except ShedError as error:
+                drop_tracebacks(error)
                 break
             if not self._learn(search, answer).stats.timed_out or search.must_answer:
                 return answer

@@ -4,9 +4,9 @@ import asyncio
 import time
 from collections import OrderedDict
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeAlias
 
+from inarow_service.api.errors import drop_tracebacks
 from inarow_service.matches.auth.credentials import Receipt
 from inarow_service.matches.domain.errors import MatchError
 from inarow_service.matches.domain.machine import MatchMachine
@@ -51,7 +51,8 @@ class Coordinator:
             try:
                 inserting = self.database.run(self.table.insert(match, [receipt]))
                 return await self._once_committed(match.id, inserting, created)
-            except ConflictError:
+            except ConflictError as error:
+                drop_tracebacks(error)
                 if answer := await self.database.run(self.table.first_answer(receipt)):
                     return answer
 
@@ -159,13 +160,16 @@ class Coordinator:
             return (yield from self.table.update(before, after, receipt, rematch))
 
         if self._plain.takes(before, after):
-            with suppress(ConflictError):
+            try:
                 storing = self._plain.store(before, after, receipt)
                 return await self._once_committed(after.id, storing, saved)
+            except ConflictError as error:
+                drop_tracebacks(error)
         rematch = self.machine.successor(after) if after.next_match_id else None
         try:
             return await self._once_committed(after.id, self.database.run(update()), saved)
-        except ConflictError:
+        except ConflictError as error:
+            drop_tracebacks(error)
             return None
 
     def _latest_and_answer(

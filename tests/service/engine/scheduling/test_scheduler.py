@@ -1,15 +1,17 @@
 """Where searches run. Each search here does as the test says, so no outcome depends on speed."""
 
 import asyncio
+import gc
 import threading
 import time
+import weakref
 from types import SimpleNamespace
 
 import pytest
 from prometheus_client import CollectorRegistry
 
 from inarow_service.api.call import Caller
-from inarow_service.api.errors import ServiceError
+from inarow_service.api.errors import ServiceError, drop_tracebacks
 from inarow_service.engine.metrics import SearchMetrics
 from inarow_service.engine.scheduling import scheduler as scheduling
 from inarow_service.engine.scheduling.batches import Batches
@@ -182,3 +184,28 @@ def test_the_forecast_shrugs_off_one_outlier_and_forgets_unused_kinds():
     for kind in range(10_000):
         forecast.record(kind, 1.0)
     assert forecast.typical(-1) == Forecast().typical(-1) < forecast.typical(9_999)
+
+
+async def test_shed_searches_leave_nothing_for_the_collector(scheduler, holder):
+    async def outcome(search):
+        try:
+            await scheduler.run(search)
+        except ServiceError as error:
+            drop_tracebacks(error)  # as the dispatcher does
+
+    gc.disable()
+    try:
+        searches = [Scripted(1e-3) for _ in range(100)]
+        held = weakref.WeakSet(searches)
+        for search in searches:
+            search.run = None  # a bound method, and so a cycle of the test's own making
+        del search
+        scheduler._spare._places = 0  # so that its queue fills
+        tasks = [asyncio.create_task(outcome(search)) for search in searches]
+        del searches
+        await until(lambda: sum(task.done() for task in tasks) >= 80)
+        assert len(held) <= 20
+    finally:
+        gc.enable()
+        for task in tasks:
+            task.cancel()
