@@ -15,7 +15,7 @@ from benchmarks.server.workload import (
     print_table,
     require_no_failures,
 )
-from tests.servers import Server, running_server
+from tests.servers import running_server
 
 ROUNDS = 5
 CALLS = 2000

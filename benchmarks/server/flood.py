@@ -107,7 +107,9 @@ def main() -> None:
         running_server(f"--store={folder}/matches.db", "--workers", arguments.workers) as server,
     ):
         polite = ["ValidateMove p50, ms", "p99, ms", "Against idle", "Depth 16"]
-        print_table(["Flood", "Its answers/s", *polite, "MiB"], rows(server, arguments.floods or FLOODS))
+        print_table(
+            ["Flood", "Its answers/s", *polite, "MiB"], rows(server, arguments.floods or FLOODS)
+        )
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from inarow_core import CPU_BUILD, BookError, Engine
 from inarow_service.engine.metrics import SearchMetrics
 from inarow_service.engine.scheduling.batches import Batches
 from inarow_service.engine.scheduling.scheduler import SPARE_SLOTS, Scheduler
+from inarow_service.engine.scheduling.turns import Turns
 from inarow_service.engine.searches import Searches
 from inarow_service.engine.service import EngineService
 from inarow_service.matches.disabled import MatchesDisabled
@@ -144,7 +145,8 @@ class Server:
         await self._health.report(ENGINE_SERVICE.full_name, serving=True)
         await self._health.report(MATCH_SERVICE.full_name, serving=settings.store is not None)
         routes = routes_of(ENGINE_SERVICE, engine) + routes_of(MATCH_SERVICE, matches)
-        return Dispatcher(routes, callers, batches, self.registry, observers)
+        turns = Turns(scheduler.is_busy)
+        return Dispatcher(routes, callers, batches, self.registry, observers, turns)
 
     async def _start_matches(self, searches: Searches) -> object:
         if self._settings.store is None:

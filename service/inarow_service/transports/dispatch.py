@@ -42,12 +42,13 @@ class Dispatcher:
         batches: Batches,
         registry: CollectorRegistry,
         observers: Sequence[Observer] = (),
+        turns: Turns | None = None,
     ) -> None:
         self.routes = routes
         self._callers = callers
         self._batches = batches
         self._observers = observers
-        self._turns = Turns()
+        self._turns = turns or Turns()
         self._refusals = Refusals()
         self._calls = Counter(
             "inarow_calls", "Ended calls on both API ports.", ("method", "code"), registry=registry

@@ -157,6 +157,9 @@ class Scheduler:
                 break
         return None
 
+    def is_busy(self) -> bool:
+        return not self._workers.has_free_thread
+
     def hurry(self) -> None:
         """Makes every search, now and later, answer at once with the best it has."""
         self._hurrying = True

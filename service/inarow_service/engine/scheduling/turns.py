@@ -14,6 +14,7 @@ import asyncio
 import math
 import sys
 from collections import Counter
+from collections.abc import Callable
 from time import monotonic, thread_time
 from typing import NamedTuple
 
@@ -42,7 +43,8 @@ class _Tick(NamedTuple):
     most_calls: int
 
 
-_SMALL_TICK, _FULL_TICK = _Tick(0.0008, 5), _Tick(0.002, 12)
+# Beside busy workers the loop has no core to itself, so the ticks are smaller still.
+_LEAST_TICK, _SMALL_TICK, _FULL_TICK = _Tick(0.0003, 2), _Tick(0.0008, 5), _Tick(0.002, 12)
 
 
 class _Waiter(NamedTuple):
@@ -80,7 +82,8 @@ class _Rates:
 
 
 class Turns:
-    def __init__(self) -> None:
+    def __init__(self, workers_are_busy: Callable[[], bool] = lambda: False) -> None:
+        self._workers_are_busy = workers_are_busy
         self._queue = FairQueue[_Waiter]()
         self._bytes = 0
         self._callers, self._sources = _Company(), _Company()
@@ -144,7 +147,9 @@ class Turns:
             self._is_ticking = False
             return
         rests = monotonic() < self._rests_until
-        tick = _SMALL_TICK if rests else _FULL_TICK
+        tick = _FULL_TICK
+        if rests:
+            tick = _LEAST_TICK if self._workers_are_busy() else _SMALL_TICK
         affordable = round(tick.seconds / max(self._typical_cost, 1e-6))
         count = min(max(affordable, 1), tick.most_calls, self._queue.waiting)
         for _ in range(count):

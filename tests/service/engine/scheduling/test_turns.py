@@ -123,7 +123,10 @@ async def test_a_tick_serves_fewer_of_dearer_calls(monkeypatch, beside_modest, c
     assert at_ticks[40] - at_ticks[39] == count
 
 
-async def test_the_loop_rests_only_while_a_modest_caller_is_about(monkeypatch):
+@pytest.mark.parametrize(("workers_are_busy", "count"), [(False, 5), (True, 2)])
+async def test_the_loop_rests_only_while_a_modest_caller_is_about(
+    monkeypatch, workers_are_busy, count
+):
     async def served_at_once():
         waits = [turns.wait(ANN, 10) for _ in range(100)]
         for _ in range(100):
@@ -132,13 +135,13 @@ async def test_the_loop_rests_only_while_a_modest_caller_is_about(monkeypatch):
 
     monkeypatch.setattr(turn_taking, "_SHORTEST_REST", 3600)
     monkeypatch.setattr(turn_taking, "_LONGEST_REST", 3600)
-    turns = Turns()
+    turns = Turns(lambda: workers_are_busy)
     turns.must_wait(ANN, 10)
     turns.must_wait(BOB, 10)
     monkeypatch.setattr(turn_taking, "monotonic", lambda: 1.0)
     assert await served_at_once() == 100
     turns.must_wait(BOB, 10)
-    assert await served_at_once() == 5
+    assert await served_at_once() == count
 
 
 async def test_large_requests_do_not_pile_up_for_their_turn():
