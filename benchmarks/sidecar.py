@@ -19,7 +19,7 @@ LOADS = {
     "Connect Four, hard, 100/s": "--level hard --rate 100",
     "Connect Four, perfect, 20/s": "--level perfect --rate 20",
     "Gomoku, normal, 20/s": "--game gomoku --level normal --rate 20",
-    "Overloaded: perfect on a torus, 50/s": "--topology torus --level perfect --rate 50",
+    "Overloaded: perfect gomoku, 50/s": "--game gomoku --level perfect --rate 50",
 }
 
 
