@@ -103,6 +103,8 @@ class LimitedProtocol(WholeBodyProtocol):
         """Closes the connection. It says why unless that would garble another response."""
         cycle = self.cycle
         is_responding = cycle is not None and cycle.response_started and not cycle.response_complete
+        if cycle is not None:
+            cycle.disconnected = True  # or a request that had arrived whole would still be served
         if not (is_responding or self.pipeline or self.transport.is_closing()):
             self.transport.write(
                 f"HTTP/1.1 {status.value} {status.phrase}\r\nconnection: close\r\n"

@@ -13,7 +13,7 @@ import pytest
 from inarow_service.transports import http_limits, http_port
 from inarow_service.transports.http_port import HttpPort, respond
 from tests.servers import PATIENCE, running_server
-from tests.service.callers import GrpcCaller, RefusedError, refusal, wait_until
+from tests.service.callers import GrpcCaller, RefusedError, path_of, refusal, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs 127.0.0.2 on loopback")
 
@@ -101,6 +101,18 @@ async def test_unfinished_uploads_are_few_and_shut_out_no_other_address(dial):
 )
 async def test_a_head_cannot_grow_without_end(dial, start):
     assert await status_of((await dial(start))[0]) == 431
+
+
+def test_a_request_with_too_many_headers_is_not_served(small_server):
+    def calls():
+        return small_server.metric("inarow_calls_total", method="DescribeRules", code="OK")
+
+    before, web = calls(), urlsplit(small_server.web_url)
+    head = f"POST {path_of('DescribeRules')} HTTP/1.1\r\ncontent-type: application/proto\r\n"
+    with socket.create_connection((web.hostname, web.port), PATIENCE) as connection:
+        connection.sendall(head.encode() + b"a: b\r\n" * 300 + b"content-length: 0\r\n\r\n")
+        assert connection.recv(1024).split()[1] == b"431"
+    assert calls() == before
 
 
 async def test_requests_cannot_pile_up_behind_one_another(dial):

@@ -5,8 +5,8 @@ all. Nobody hears a result, even of a read, before that sync.
 
 A transaction that fails must not take its batch with it. A savepoint for each would copy every
 page that it touches, and few fail after writing. So they share one, and such a failure rolls back
-to it and repeats the writes of those that went before. That stores a move in 32 µs of CPU time
-instead of 44 (`python -m benchmarks.server.shortcuts`).
+to it and repeats the writes of those that went before. That saves about a quarter of a move's CPU
+time (`python -m benchmarks.server.shortcuts`).
 """
 
 import asyncio
