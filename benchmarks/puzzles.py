@@ -12,7 +12,7 @@ CASES = [
     *(("Connect Four", Rules(), win_in, YEAR) for win_in in (3, 5, 7)),
     ("Klein Connect Four", Rules(topology=Topology.KLEIN), 3, YEAR),
     ("Misère Connect Four", Rules(goal=Goal.MISERE), 3, YEAR),
-    *(("Gomoku", Rules(GameKind.GOMOKU), win_in, MONTH) for win_in in (2, 3)),
+    *(("Gomoku", Rules(GameKind.GOMOKU), win_in, MONTH) for win_in in (3, 4, 5)),
 ]
 
 

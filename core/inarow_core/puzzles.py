@@ -1,24 +1,27 @@
 """Finds puzzles: positions from plausible games in which exactly one move forces a quick win.
 
-The engine plays itself at its fallible levels. From the end of each game the finder walks back over
+The engine plays itself at middling skills. From the end of each game the finder walks back over
 the winner's turns, while the win is still forced, and tests those at the distance asked for. Only
 searches to a depth decide what is a puzzle, so every claim is proven, and no load changes a result.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random, getrandbits
 from typing import ClassVar
 
 from inarow_core.engine import Engine, within
-from inarow_core.players.levels import Level
 from inarow_core.referee import Cell, Outcome, Position, Rules
 from inarow_core.referee.goals import EFFECTS
 from inarow_core.results import Candidate, Choice, Proof, SearchStats
 from inarow_core.search.control import Control, Stop
 from inarow_core.threats import find_threats
 
+# Skills that overlook no line: their games end in forced wins, not in slips.
+_USUAL_SKILLS = (11, 12)
+# They reach few of a small board's positions, so after the choosy games the weaker ones play too.
+_ANY_SKILLS = range(1, 15)
 # A dull puzzle is held back for this many games, in the hope of a better one.
 _CHOOSY_GAMES = 40
 # Earlier positions than this are so few that different seeds would meet in them.
@@ -96,7 +99,6 @@ class _Finder:
         self._line_wins = EFFECTS[rules.goal].line_wins
         # Where a line loses, the game ends on the defender's move.
         self._plies = 2 * win_in - self._line_wins
-        self._levels = (Level.EASY, Level.NORMAL) if win_in <= 3 else (Level.NORMAL, Level.HARD)
         self._best_moves: dict[bytes, Choice] = {}
         self._nodes = 0
 
@@ -110,7 +112,8 @@ class _Finder:
         games = stale = 0
         while stale < _STALE_GAMES and not (dull and games >= _CHOOSY_GAMES):
             games, stale = games + 1, stale + 1
-            for position in self._wins_at_the_distance(self._play_game()):
+            game = self._play_game(_USUAL_SKILLS if games <= _CHOOSY_GAMES else _ANY_SKILLS)
+            for position in self._wins_at_the_distance(game):
                 stale = 0
                 is_dull = self._is_dull(position)
                 if not (is_dull and dull) and self._has_one_solution(position):
@@ -127,12 +130,12 @@ class _Finder:
             position = position.play(solution[-1])
         return tuple(solution)
 
-    def _play_game(self) -> list[Position]:
-        levels = [self._random.choice(self._levels) for _ in range(2)]
+    def _play_game(self, skills: Sequence[int]) -> list[Position]:
+        by_side = self._random.choices(skills, k=2)
         seed = self._random.getrandbits(32)
         game = [position := Position(self._rules)]
         while position.to_move is not None:
-            move = self._search(position, level=levels[position.ply % 2], seed=seed).move
+            move = self._search(position, skill=by_side[position.ply % 2], seed=seed).move
             game.append(position := position.play(move))
         return game
 
@@ -182,13 +185,13 @@ class _Finder:
         self,
         position: Position,
         depth: int | None = None,
-        level: Level | None = None,
+        skill: int | None = None,
         seed: int | None = None,
     ) -> Choice:
         choice = self._engine.best_move(
             position,
             depth=depth,
-            level=level,
+            skill=skill,
             seed=seed,
             time_limit=self._time_left(),
             stop=self._stop,
