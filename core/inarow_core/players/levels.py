@@ -46,7 +46,7 @@ class Strength(NamedTuple):
 
 
 _F = FullWidthLimits
-# `python -m tuning.skills` finds these rows.
+# `python -m tuning.skills` proposes these rows. The strength benchmark rates them.
 SCALE = {
     skill: Strength(full_width, gomoku)
     for skill, full_width, gomoku in (
