@@ -46,6 +46,8 @@ REPEATS, BATCH, LEARNING_RATE = 10, 512, 0.008
 MATCH_NODES, LESSONS_A_PAIR = 400, 500
 # After so many rounds the games look a ply further, and the model takes smaller steps.
 QUICK_ROUNDS = 14
+# A last fit, longer and in larger batches, evens out the noise of the rounds'.
+LAST_STEPS, LAST_BATCH, LAST_PAIRS = 2500, 2048, 1200
 _TABLES = DepthTable(1 << 19), DepthTable(1 << 19)
 
 
@@ -60,16 +62,18 @@ def play(champion: Network, wanted: int, depth: int, rng: Random) -> np.ndarray:
     return np.frombuffer(lessons, LESSON)
 
 
-def fit(model: Model, lessons: np.ndarray, steps: int, rate: float, seed: int) -> np.ndarray:
+def fit(
+    model: Model, lessons: np.ndarray, steps: int, rate: float, seed: int, size: int = BATCH
+) -> np.ndarray:
     """Returns the policy's and the value's loss towards the end."""
     backpropagator = Backpropagator(list(map(layout_of, BOARDS)), Network(model.quantised()))
     rng, losses = np.random.default_rng(seed), []
     for step in range(steps):
         weights = model.flattened()
         slopes = np.zeros_like(weights)
-        batch = lessons[rng.integers(len(lessons), size=BATCH)]
+        batch = lessons[rng.integers(len(lessons), size=size)]
         losses.append(backpropagator.run(batch, weights, slopes))
-        model.learn(slopes / BATCH, rate * min((step + 1) / 30, 1 - step / steps))
+        model.learn(slopes / size, rate * min((step + 1) / 30, 1 - step / steps))
     return np.mean(losses[-steps // 5 :], axis=0)
 
 
@@ -79,25 +83,32 @@ def match_score(networks: list[Network], pairs: int, rng: Random) -> float:
     return fmean(pair_score(players, it, lambda: within_nodes(MATCH_NODES)) for it in openings)
 
 
+def winner(model: Model, champion: bytes, pairs: int, rng: Random) -> bytes:
+    score = match_score([Network(it) for it in (model.quantised(), champion)], pairs, rng)
+    print(f"{score:.1%} against the champion", flush=True)
+    return model.quantised() if score > 0.5 else champion
+
+
+def recent_lessons(folder: Path, last_round: int) -> np.ndarray:
+    rounds = range(last_round - last_round // 3, last_round + 1)
+    return np.concatenate([np.load(folder / f"round {it}.npy") for it in rounds])
+
+
 def run_round(number: int, model: Model, champion: bytes, folder: Path) -> bytes:
     """Improves the model, and returns the weights of the champion from now on."""
     rng, wanted = Random(number), min(int(FIRST_LESSONS * GROWTH**number), MOST_LESSONS)
     depth = 2 if number <= QUICK_ROUNDS else 3
     np.save(folder / f"round {number}.npy", play(Network(champion), wanted, depth, rng))
-    rounds = range(number - number // 3, number + 1)
-    lessons = np.concatenate([np.load(folder / f"round {it}.npy") for it in rounds])
-    rate = LEARNING_RATE * min(1, QUICK_ROUNDS / number) ** 2
-    policy, value = fit(model, lessons, REPEATS * wanted // BATCH, rate, number)
-    networks = [Network(it) for it in (model.quantised(), champion)]
-    score = match_score(networks, max(30, wanted // LESSONS_A_PAIR), rng)
-    print(f"round {number}: policy {policy:.3f}, value {value:.4f}, match {score:.1%}", flush=True)
-    return model.quantised() if score > 0.5 else champion
+    steps, rate = REPEATS * wanted // BATCH, LEARNING_RATE * min(1, QUICK_ROUNDS / number) ** 2
+    policy, value = fit(model, recent_lessons(folder, number), steps, rate, number)
+    print(f"round {number}: losses of {policy:.3f} for the policy and {value:.4f} for the value")
+    return winner(model, champion, max(30, wanted // LESSONS_A_PAIR), rng)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, default=Path("build/gomoku"))
-    parser.add_argument("--rounds", type=int, default=30)
+    parser.add_argument("--rounds", type=int, default=17, help="more gain nothing")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     checkpoint = options.folder / "training.pickle"
@@ -109,7 +120,9 @@ def main() -> None:
         champion = run_round(number, model, champion, options.folder)
         checkpoint.with_suffix(".partial").write_bytes(pickle.dumps((number, champion, model)))
         checkpoint.with_suffix(".partial").replace(checkpoint)
-        NETWORK_FILE.write_bytes(champion)
+    lessons = recent_lessons(options.folder, options.rounds)
+    fit(model, lessons, LAST_STEPS, LEARNING_RATE, 0, LAST_BATCH)
+    NETWORK_FILE.write_bytes(winner(model, champion, LAST_PAIRS, Random(0)))
 
 
 if __name__ == "__main__":
