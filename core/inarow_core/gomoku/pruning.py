@@ -11,31 +11,31 @@ class Pruning(NamedTuple):
 
     defence_cost: int = 4
     """The depth that an answer to a three takes."""
-    overtime: int = 8
+    overtime: int = 7
     """How far past the horizon threes are still answered."""
-    doubt_cost: int = 32
+    doubt_cost: int = 29
     """How much less deeply a move is searched at first, for each 64 of doubt."""
     deep_doubt_cost: int = 8
     """... and further for each doubling of the depth."""
-    late_cost: int = 6
+    late_cost: int = 5
     """... and for each doubling of the moves tried before it and of the depth, in quarters."""
-    skip_depth: int = 8
+    skip_depth: int = 6
     """A move is left out if that takes it this far past the horizon."""
-    lead_margin: int = 150
+    lead_margin: int = 178
     """An estimate this far above the window is believed, ..."""
-    lead_slope: int = 100
+    lead_slope: int = 131
     """... plus this for each ply of depth."""
-    lag_margin: int = 300
+    lag_margin: int = 126
     """The same for an estimate below the window."""
-    lag_slope: int = 200
-    root_cost: int = 10
+    lag_slope: int = 358
+    root_cost: int = 5
     """The share of the reductions that applies at the root, in sixteenths."""
-    window: int = 120
+    window: int = 132
     """How far from its last score a root move is first looked for."""
-    quick_nodes: int = 120
+    quick_nodes: int = 188
     """The nodes for a run of fours at a leaf."""
-    threat_share: int = 16
-    """The root's threat searches get this many nodes for each 128 that went before."""
+    threat_share: int = 6
+    """The root's threat searches get this many nodes for each 256 that went before."""
 
 
 TUNED = Pruning()
