@@ -223,7 +223,7 @@ cdef void score_all(State* state, Root* root, int depth) noexcept nogil:
         if leads:
             score = score_near(state, (depth - 1) * PLY, move.score, -PROVEN)
         if not is_proof(score):
-            score = -search_threats(state, root, 2 if leads else 16) or score
+            score = -search_threats(state, root, 1 if leads else 8) or score
         take_back(board)
         if state.meter.halted:
             break

@@ -76,9 +76,9 @@ SIGNATURE = {
     "depth 10": 117_519,
     "depth 6 on line tables": 16_058,
     "hard 7x6": 2_299,
-    "normal gomoku": 1_501,
-    "hard gomoku": 5_812,
-    "analyze gomoku": 672_655,
+    "normal gomoku": 1_545,
+    "hard gomoku": 7_434,
+    "analyze gomoku": 416_469,
 }
 
 
