@@ -35,7 +35,9 @@ async def test_the_handler_sees_the_time_that_the_caller_has_left(protocol):
     )
     dispatcher = Dispatcher([route], Callers(), None, CollectorRegistry())
     free_port = TcpAddress("127.0.0.1", 0)
-    grpc_port = GrpcPort(dispatcher, Health(), 0, 1, shared=False)
+    grpc_port = GrpcPort(
+        dispatcher, Health(), max_connections=8, max_connection_age=0, long_calls=1, shared=False
+    )
     with free_port.listen() as listener:
         server = SimpleNamespace(
             grpc_address=str(grpc_port.bind(free_port, None)),
