@@ -9,17 +9,20 @@ Where moves were left out and all the others lose, it returns an estimate near -
 the window asks for more than that, it searches the moves it left out.
 """
 
+from libc.stdint cimport uint64_t
+
 from inarow_core.referee.geometry cimport NO_CELL
 from inarow_core.search.control cimport tick
 from inarow_core.search.debug cimport invariant
 from inarow_core.search.depth.table cimport AT_LEAST, AT_MOST, DepthEntry
+from inarow_core.search.proof.table cimport prefetch
 from inarow_core.search.scores cimport ESTIMATE_LIMIT, PROVEN, WON, is_proof
 from .board cimport GomokuBoard, find_empty, move_priority, place, take_back
 from .cellset cimport CellSet, contains, discard, first, pop
-from .evaluation cimport EVALUATION_LIMIT, cell_of, doubt_of, evaluate, suggest
+from .evaluation cimport EVALUATION_LIMIT, cell_of, doubt_of, evaluate, kept_estimate, suggest
 from .network cimport MOST_DOUBT, Suggestions
 from .state cimport FIRST_OF_ALL, MoveList, Pruning, add_move, empty_list, take_best
-from .table cimport FULL_DEPTH, probe, store
+from .table cimport FULL_DEPTH, bucket_for, probe, store
 from .tactics cimport (
     add_fours, find_blocks, fork_cell, is_idle, is_live, settled_score, win_in, winning_cell,
 )
@@ -194,6 +197,9 @@ cdef void try_all_moves(State* state, Node* node, int table_move) noexcept nogil
 cdef bint try_move(State* state, Node* node, int cell, int less) noexcept nogil:
     """Says whether the node needs no further move."""
     cdef int alpha = node.alpha, score
+    cdef uint64_t key = state.board.key ^ state.board.tables.reach[cell].keys[state.board.side][0]
+    prefetch(bucket_for(&state.table, key))
+    prefetch(kept_estimate(&state.evaluator, key))
     place(&state.board, cell)
     if node.tried == 0:
         score = -search(state, node.below, -node.beta, -alpha)

@@ -12,7 +12,7 @@ from .network cimport DOUBT_BITS, MOST_DOUBT, Activations, Model, Suggestions
 cdef enum:
     # Estimates beyond this stand for wins that are likely but not proven.
     EVALUATION_LIMIT = ESTIMATE_LIMIT - 1000
-    KEPT_ESTIMATES = 1 << 15
+    KEPT_ESTIMATES = 1 << 16
     KEPT_SUGGESTIONS = 1 << 13
 
 
@@ -44,9 +44,13 @@ cdef inline int run(Evaluator* evaluator, const GomokuBoard* board) noexcept nog
     return max(-<int>EVALUATION_LIMIT, min(worth, <int>EVALUATION_LIMIT))
 
 
+cdef inline uint64_t* kept_estimate(Evaluator* evaluator, uint64_t key) noexcept nogil:
+    return &evaluator.estimates[key & (KEPT_ESTIMATES - 1)]
+
+
 cdef inline int evaluate(Evaluator* evaluator, const GomokuBoard* board) noexcept nogil:
     """For a position in which neither side has a winning cell."""
-    cdef uint64_t* kept = &evaluator.estimates[board.key & (KEPT_ESTIMATES - 1)]
+    cdef uint64_t* kept = kept_estimate(evaluator, board.key)
     cdef uint64_t check = (board.check ^ evaluator.salt) >> 16
     if kept[0] >> 16 != check:
         kept[0] = check << 16 | run(evaluator, board) & 0xFFFF
