@@ -15,7 +15,7 @@ from benchmarks.strength.matches import Schedule
 from benchmarks.strength.players import Player, engine_player
 from inarow_core import SKILLS, Cell, Engine, Position
 from inarow_core.books.book_set import BookSet
-from inarow_core.gomoku.limits import Limits
+from inarow_core.gomoku.limits import FULL_STRENGTH, Limits
 from inarow_core.players.levels import FullWidthLimits, Strength
 from inarow_core.players.pool import PlayerPool
 from inarow_core.players.solver import Solver
@@ -43,7 +43,14 @@ FULL_WIDTH_PATH = [
     FullWidthLimits(10, 110, nodes=80_000),
     FullWidthLimits(11, 40, nodes=100_000),
 ]
-GOMOKU_PATH: list[AnyLimits] = []
+GOMOKU_PATH: list[AnyLimits] = [
+    *(FullWidthLimits(1, 100, blindness, 0) for blindness in (0.36, 0.23, 0.12, 0.05)),
+    FullWidthLimits(2, 100, 0.05, 1),
+    *(Limits(1, 12, 0, 0, noise, 2_000) for noise in (6000, 2400, 1000)),
+    *(Limits(2, 10, 1, 0, noise, 2_000) for noise in (2200, 1200, 700)),
+    *(Limits(4, 12, 3, 1, noise, 2_000) for noise in (1300, 700, 300)),
+    *(FULL_STRENGTH._replace(noise=it, nodes=nodes) for it, nodes in ((250, 1_500), (90, 4_000))),
+]
 PATHS: dict[str, tuple[Sequence[AnyLimits], list[Board]]] = {
     "full-width": (FULL_WIDTH_PATH, [BOARDS["Connect Four"], BOARDS["Klein Connect Four"]]),
     "gomoku": (GOMOKU_PATH, [BOARDS["Gomoku"]]),

@@ -21,6 +21,6 @@ BOARDS = {
     for board in (
         Board("Connect Four", Rules(), 0.1),
         Board("Klein Connect Four", Rules(topology=Topology.KLEIN), 0.1),
-        Board("Gomoku", Rules(GameKind.GOMOKU), 0.03),
+        Board("Gomoku", Rules(GameKind.GOMOKU), 0.02),
     )
 }

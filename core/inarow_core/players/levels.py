@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from inarow_core.gomoku.limits import Limits
+from inarow_core.gomoku.limits import FULL_STRENGTH, Limits
 
 SKILLS = range(1, 21)
 """From one that a young child beats to perfect play, in about even steps of Elo."""
@@ -46,29 +46,30 @@ class Strength(NamedTuple):
 
 
 _F = FullWidthLimits
-# `python -m tuning.skills` proposes these rows. The strength benchmark rates them.
+# The rows are read off the ratings of `python -m tuning.skills`. In gomoku EASY is further above a
+# beginner, so the steps up to it are longer.
 SCALE = {
     skill: Strength(full_width, gomoku)
     for skill, full_width, gomoku in (
-        (1, _F(1, 300, 0.7, 0), _F(1, 100, 0.6, 0)),
-        (2, _F(1, 300, 0.56, 0), _F(1, 100, 0.4, 0)),
-        (3, _F(1, 300, 0.43, 0), _F(1, 100, 0.2, 0)),
-        (4, _F(1, 300, 0.31, 0), _F(1, 100, 0.1, 0)),
-        (5, _F(1, 300, 0.25, 1), _F(1, 60, 0.03, 1)),
-        (6, _F(1, 300, 0.096, 1), Limits(1, 6, 0, 0, 1200, 2_000)),
-        (7, _F(2, 300, 0.088, 1), Limits(1, 8, 0, 0, 800, 2_000)),
-        (8, _F(2, 300, 0.03, 1), Limits(2, 8, 0, 0, 700, 2_000)),
-        (9, _F(2, 200, 0.03), Limits(2, 8, 0, 0, 400, 2_000)),
-        (10, _F(4, 200, 0.03), Limits(2, 10, 1, 0, 300, 5_000)),
-        (11, _F(3, 720), Limits(3, 10, 2, 0, 220, 5_000)),
-        (12, _F(3, 420), Limits(4, 12, 3, 1, 160, 5_000)),
-        (13, _F(5, 420), Limits(5, 12, 4, 2, 120, 5_000)),
-        (14, _F(5, 300), Limits(6, 14, 6, 3, 80, 8_000)),
-        (15, _F(7, 330), Limits(7, 14, 6, 4, 60, 10_000)),
-        (16, _F(7, 170), Limits(10, 20, 10, 8, 40, 16_000)),
-        (17, _F(9, 200, nodes=60_000), Limits(12, 24, 12, 12, 30, 24_000)),
-        (18, _F(10, 110, nodes=80_000), Limits(16, 28, 12, 20, 20, 36_000)),
-        (19, _F(11, 40, nodes=100_000), Limits(20, 32, 12, 40, 10, 54_000)),
+        (1, _F(1, 300, 0.7, 0), _F(1, 100, 0.36, 0)),
+        (2, _F(1, 300, 0.56, 0), _F(1, 100, 0.23, 0)),
+        (3, _F(1, 300, 0.43, 0), _F(1, 100, 0.12, 0)),
+        (4, _F(1, 300, 0.31, 0), _F(1, 100, 0.04, 0)),
+        (5, _F(1, 300, 0.25, 1), _F(2, 100, 0.05, 1)),
+        (6, _F(1, 300, 0.096, 1), Limits(1, 12, 0, 0, 6000, 2_000)),
+        (7, _F(2, 300, 0.088, 1), Limits(1, 12, 0, 0, 4500, 2_000)),
+        (8, _F(2, 300, 0.03, 1), Limits(1, 12, 0, 0, 3300, 2_000)),
+        (9, _F(2, 200, 0.03), Limits(1, 12, 0, 0, 2400, 2_000)),
+        (10, _F(4, 200, 0.03), Limits(2, 10, 1, 0, 2000, 2_000)),
+        (11, _F(3, 720), Limits(2, 10, 1, 0, 1450, 2_000)),
+        (12, _F(3, 420), Limits(2, 10, 1, 0, 1030, 2_000)),
+        (13, _F(5, 420), Limits(2, 10, 1, 0, 680, 2_000)),
+        (14, _F(5, 300), Limits(4, 12, 3, 1, 1100, 2_000)),
+        (15, _F(7, 330), Limits(4, 12, 3, 1, 650, 2_000)),
+        (16, _F(7, 170), Limits(4, 12, 3, 1, 330, 2_000)),
+        (17, _F(9, 200, nodes=60_000), FULL_STRENGTH._replace(noise=200, nodes=1_700)),
+        (18, _F(10, 110, nodes=80_000), FULL_STRENGTH._replace(noise=130, nodes=2_800)),
+        (19, _F(11, 40, nodes=100_000), FULL_STRENGTH._replace(noise=70, nodes=5_000)),
     )
 }
 STRENGTHS: dict[Level, Strength] = {it: SCALE[it.skill] for it in Level if it.skill in SCALE}

@@ -76,8 +76,8 @@ SIGNATURE = {
     "depth 10": 117_519,
     "depth 6 on line tables": 16_058,
     "hard 7x6": 2_299,
-    "normal gomoku": 1_545,
-    "hard gomoku": 7_434,
+    "normal gomoku": 1_520,
+    "hard gomoku": 2_344,
     "analyze gomoku": 416_469,
 }
 
