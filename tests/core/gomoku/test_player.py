@@ -162,6 +162,12 @@ def test_each_level_beats_the_one_below(weaker, stronger):
     assert won >= 14
 
 
+@pytest.mark.parametrize("level", LEVELS)
+def test_every_level_answers_an_open_three(level):
+    position = gomoku("f8 f10 g8 k3 h8")
+    assert {name(position, at_level(position, level, seed)) for seed in range(50)} == {"e8", "i8"}
+
+
 def test_on_any_board_every_level_takes_a_win_blocks_one_and_keeps_to_its_budget():
     rng, wins, blocks = random.Random(4), 0, 0
     while wins < 40:
