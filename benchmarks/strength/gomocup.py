@@ -11,6 +11,8 @@ from pathlib import Path
 from inarow_core import Cell, Engine, Position, Proof, Rules
 
 _EVEN_ESTIMATE = 0.15
+# Some engines drop a command that comes right after their move, before their search has ended.
+_SETTLING_SECONDS = 0.02
 _JUDGE = Engine(hash_mb=8, books=False)
 
 
@@ -18,8 +20,10 @@ class GomocupPlayer:
     def __init__(self, process: "subprocess.Popen[str]", seconds: float) -> None:
         self._process, self._seconds = process, seconds
         self._known: tuple[Cell, ...] | None = None
+        self._ready_at = 0.0
 
     def __call__(self, position: Position, seed: int) -> Cell:
+        time.sleep(max(self._ready_at - time.monotonic(), 0))
         history, height = tuple(position.history), position.rules.height
         cells = [f"{it.column - 1},{height - it.row}" for it in history]
         if history[:-1] == self._known:
@@ -29,8 +33,7 @@ class GomocupPlayer:
             stones = (f"{cell},{1 + (len(cells) - ply) % 2}" for ply, cell in enumerate(cells))
             self._send("BOARD", *stones, "DONE")
         x, y = map(int, self._answer(r"\d+,\d+").split(","))
-        # Some engines drop a command that comes before their search thread has run on.
-        time.sleep(0.001)
+        self._ready_at = time.monotonic() + _SETTLING_SECONDS
         self._known = (*history, Cell(x + 1, height - y))
         return self._known[-1]
 
