@@ -13,11 +13,11 @@ from pathlib import Path
 from benchmarks.positions import sample
 from inarow_core import Engine, Position, Proof, Rules, Topology, find_threats
 
-# The plies are the earliest at which the solver labels hundreds of positions in a few minutes.
+# With the plies and the number of their positions, which the solver labels in a few minutes.
 BOARDS = [
-    *((Rules(topology=it), range(8, 14)) for it in Topology),
-    (Rules(width=8, height=7), range(20, 25)),
-    (Rules(width=9, height=5), range(14, 19)),
+    *((Rules(topology=it), range(8, 14), 1000) for it in Topology),
+    (Rules(width=8, height=7), range(20, 25), 150),
+    (Rules(width=9, height=5), range(14, 19), 150),
 ]
 DEPTHS = (4, 8, 12)
 
@@ -42,7 +42,7 @@ def cases(rules: Rules, plies: range, seed: str) -> Iterator[tuple[str, list[int
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--positions", type=int, default=150, help="on each board")
+    parser.add_argument("--positions", type=int, help="on each board")
     parser.add_argument("--seed", default="published")
     parser.add_argument("--folder", type=Path, default=Path("build/judgement"), help="for answers")
     arguments = parser.parse_args()
@@ -50,11 +50,12 @@ def main() -> None:
     engine = Engine(books=False)
     print(f"| Board | Plies | {' | '.join(f'Depth {it}' for it in DEPTHS)} |")
     print("|---" * (2 + len(DEPTHS)) + "|")
-    for rules, plies in BOARDS:
+    for rules, plies, usual_count in BOARDS:
+        count = arguments.positions or usual_count
         name = f"{rules.width}x{rules.height} {rules.topology.name.lower()}"
-        path = arguments.folder / f"{name} {arguments.seed} {arguments.positions}.json"
+        path = arguments.folder / f"{name} {arguments.seed} {count}.json"
         if not path.exists():
-            found = islice(cases(rules, plies, arguments.seed), arguments.positions)
+            found = islice(cases(rules, plies, arguments.seed), count)
             path.write_text(json.dumps(list(found)))
         answers = [
             (Position.from_moves(it, rules), good) for it, good in json.loads(path.read_text())

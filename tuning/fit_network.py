@@ -1,10 +1,9 @@
-"""Fits the network to the examples of `tuning.labels`, and rewrites network.bin.
+"""Fits a network to the examples of `tuning.labels`, and rewrites its file.
 
 The estimate learns whether a move wins, draws or loses. The order learns to put first the move with
 the shortest proof. The run is seeded, and resumes from its last finished epoch.
 """
 
-import argparse
 import pickle
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,7 +16,7 @@ from inarow_core.boards import weights
 from inarow_core.boards.layouts import layout_of
 from inarow_core.search.control import Control
 from inarow_core.search.scores import ESTIMATE_UNIT
-from tuning.labels import REACHES, UNKNOWN
+from tuning.labels import REACHES, UNKNOWN, parser_for_networks
 from tuning.network_model import (
     BIAS_ROWS,
     CODES,
@@ -116,7 +115,7 @@ def run(parameters: Parameters, children: np.ndarray) -> tuple[Losses, Pass]:
     # The expected waste is what counts. The second term keeps the later moves in order too.
     gradient = chance * (waste - expected) + 0.15 * (chance - softmax(-3 * waste))
     forward.back_through("order", gradient * matters[family] / len(starts))
-    first_waste = (softmax(1e3 * scores) * waste).sum() / matters.sum()
+    first_waste = (softmax(1e3 * scores) * waste).sum() / max(matters.sum(), 1)
 
     # The estimate's context is that of target 0, whose horizon is half the empty cells.
     distance = np.where(children["target"] > 0, children["target"], 1 - children["target"])
@@ -132,17 +131,17 @@ def run(parameters: Parameters, children: np.ndarray) -> tuple[Losses, Pass]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--folder", type=Path, default=Path("build/labels"))
+    parser = parser_for_networks(__doc__)
     parser.add_argument("--epochs", type=int, default=12)
     arguments = parser.parse_args()
-    batches = [load_children(path) for path in sorted(arguments.folder.glob("*.npy"))]
+    folder = arguments.folder / arguments.name
+    batches = [load_children(path) for path in sorted(folder.glob("*.npy"))]
     held_out = np.concatenate(batches[::20])
     trained = np.concatenate([it for number, it in enumerate(batches) if number % 20])
     steps = arguments.epochs * (trained["first"].sum() // POSITIONS_PER_STEP)
     print(f"{trained['first'].sum():,} positions, and {held_out['first'].sum():,} held out")
 
-    checkpoint = arguments.folder / f"{len(batches)} batches, {arguments.epochs} epochs.pickle"
+    checkpoint = folder / f"{len(batches)} batches, {arguments.epochs} epochs.pickle"
     parameters = initial_parameters(np.random.default_rng(0))
     means, squares = ({name: 0 * it for name, it in parameters.items()} for _ in range(2))
     done = step = 0
@@ -166,7 +165,7 @@ def main() -> None:
         print(f"epoch {epoch + 1}: waste and cross-entropy {shown[0]}, held out {shown[1]}")
         checkpoint.write_bytes(pickle.dumps((epoch + 1, step, parameters, means, squares)))
     units = {"estimate": ESTIMATE_UNIT, "order": 100}
-    weights.NETWORK_FILE.write_bytes(quantised(parameters, units))
+    weights.network_file(arguments.name).write_bytes(quantised(parameters, units))
 
 
 if __name__ == "__main__":

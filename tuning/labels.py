@@ -1,13 +1,15 @@
 """Labels drop positions for the network: whether each move reaches a target, and at what cost.
 
-There are three kinds of batch. Games and openings teach the estimate. Proofs are followed down from
-positions of games, since those are the positions whose moves the solver has to order.
+Games and openings teach the estimate. Proofs are followed down from positions of games, since those
+are the positions whose moves the solver has to order. The networks of the flat and the glued 7x6
+boards only estimate, and learn from close games on those.
 
 Batches are seeded, and each is kept on disk once it is done, so a run can be stopped and resumed.
 """
 
 import argparse
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -44,6 +46,7 @@ _GAMES_PER_BATCH = 1_000
 _OPENINGS_PER_BATCH = 2_000
 _NODES_PER_BATCH = 100_000_000
 _SMALLEST_PROOF = 200
+_FIRST_CLOSE_PLY, _LAST_CLOSE_PLY = 12, 30
 _TABLE = ProofTable(16 << 20)
 
 
@@ -116,23 +119,43 @@ def _try_move(after: Position, target: int, lease: ProofLease, most_nodes: int) 
     )
 
 
+def _walk_back(game: list[Position], most_nodes: int, rng: Random) -> Iterator[Example]:
+    """From the game's end on one warm table, while the positions stay cheap."""
+    lease = _empty_table(game[0].rules)
+    for position in reversed(game):
+        target = rng.randint(0, 1)
+        moves = {
+            column: _try_move(after, target, lease, most_nodes)._replace(nodes=0)
+            for column, after in _safe_moves(position).items()
+        }
+        if len(moves) > 1:
+            yield _example(position, target, moves, from_game=True)
+        if sum(move.verdict == UNKNOWN for move in moves.values()) > 1:
+            break
+
+
 def _games(rng: Random) -> Iterator[Example]:
-    """Walks back from each game's end on one warm table, while the positions stay cheap."""
     for _ in range(_GAMES_PER_BATCH):
         rules = Rules(topology=rng.choice(list(Topology)))
         if rng.random() < 0.3:
             rules = _random_rules(rng)
-        most_nodes, lease = int(10 ** rng.uniform(3.3, 4.8)), _empty_table(rules)
-        for position in reversed(list(careless_game(rng, rules, rng.uniform(0.2, 1)))):
-            target = rng.randint(0, 1)
-            moves = {
-                column: _try_move(after, target, lease, most_nodes)._replace(nodes=0)
-                for column, after in _safe_moves(position).items()
-            }
-            if len(moves) > 1:
-                yield _example(position, target, moves, from_game=True)
-            if sum(move.verdict == UNKNOWN for move in moves.values()) > 1:
-                break
+        most_nodes = int(10 ** rng.uniform(3.3, 4.8))
+        yield from _walk_back(list(careless_game(rng, rules, rng.uniform(0.2, 1))), most_nodes, rng)
+
+
+def _close_games(topology_shares: tuple[int, ...], rng: Random) -> Iterator[Example]:
+    """Careless openings played on with care, since a search spends its time on such lines."""
+    engine = Engine(hash_mb=1, books=False)
+    for _ in range(_GAMES_PER_BATCH):
+        rules = Rules(topology=rng.choices(list(Topology), topology_shares)[0])
+        game = list(islice(careless_game(rng, rules, 0.2), rng.randint(6, 14)))
+        care = rng.uniform(0.7, 1)
+        while len(game) < _LAST_CLOSE_PLY and (safe := _safe_moves(game[-1])):
+            move = engine.best_move(game[-1], depth=rng.randint(3, 6)).move
+            careless = rng.choice(list(safe.values()))
+            game.append(safe.get(move.column - 1, careless) if rng.random() < care else careless)
+        if middle := game[_FIRST_CLOSE_PLY:]:
+            yield from _walk_back(middle, int(10 ** rng.uniform(3.3, 4.5)), rng)
 
 
 class _Proofs:
@@ -194,20 +217,30 @@ class _Proofs:
         return moves
 
 
-# What makes a batch of each kind, and how many of them the network is trained on.
-KINDS: dict[str, tuple[Callable[[Random], Iterator[Example]], int]] = {
-    "games": (_games, 60),
-    "openings": (_openings, 12),
-    "proofs": (lambda rng: iter(_Proofs(rng).examples), 80),
+# By network: what makes a batch of each kind, and how many of them it is trained on.
+KINDS: dict[str, dict[str, tuple[Callable[[Random], Iterator[Example]], int]]] = {
+    "network": {
+        "games": (_games, 60),
+        "openings": (_openings, 12),
+        "proofs": (lambda rng: iter(_Proofs(rng).examples), 80),
+    },
+    "flat": {"games": (partial(_close_games, (1, 0, 0, 0, 0, 0)), 70)},
+    "glued": {"games": (partial(_close_games, (0, 3, 5, 1, 3, 5)), 140)},
 }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def parser_for_networks(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("name", choices=KINDS, help="of the network's file, less .bin")
     parser.add_argument("--folder", type=Path, default=Path("build/labels"))
-    folder = parser.parse_args().folder
+    return parser
+
+
+def main() -> None:
+    arguments = parser_for_networks(__doc__).parse_args()
+    folder = arguments.folder / arguments.name
     folder.mkdir(parents=True, exist_ok=True)
-    for kind, (make, batches) in KINDS.items():
+    for kind, (make, batches) in KINDS[arguments.name].items():
         for number in range(batches):
             path = folder / f"{kind}-{number:05}.npy"
             if not path.exists():

@@ -44,12 +44,14 @@ def board_class(rules: Rules) -> int | None:
 
 
 @lru_cache(maxsize=CACHED_RULES)
-def layout_of(rules: Rules) -> Layout:
+def layout_of(rules: Rules, to_depth: bool = False) -> Layout:
+    """`to_depth` is for a search that will not call on the solver."""
     kernel = board_class(rules)
     if kernel is None:
         return line_layout_of(rules)
     weights = array("i", drop_weights(rules))
-    return drop_kernel(kernel, rules.line_length)(rules, weights, network_weights(rules))
+    network = network_weights(rules, to_depth)
+    return drop_kernel(kernel, rules.line_length)(rules, weights, network)
 
 
 @lru_cache(maxsize=CACHED_RULES)

@@ -12,7 +12,6 @@ from pathlib import Path
 from inarow_core.referee import Rules, Topology
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-NETWORK_FILE = Path(__file__).with_name("network.bin")
 _WEIGHTS: dict[str, list[int]] = json.loads(WEIGHTS_FILE.read_text())
 
 
@@ -34,16 +33,24 @@ def line_weights(rules: Rules) -> list[int]:
     return _WEIGHTS[line_family(rules)]
 
 
-def network_weights(rules: Rules) -> mmap | None:
-    """None for a board unlike those that the network was trained on, or on a big-endian CPU."""
+def network_file(name: str) -> Path:
+    return Path(__file__).with_name(f"{name}.bin")
+
+
+def network_weights(rules: Rules, to_depth: bool) -> mmap | None:
+    """None for a board unlike those that the networks were trained on, or on a big-endian CPU."""
     trained = rules.line_length == 4 and 6 <= rules.width <= 10 and 5 <= rules.height <= 7
-    return _network() if trained and sys.byteorder == "little" else None
+    if not trained or sys.byteorder != "little":
+        return None
+    # The two networks for 7x6 alone judge it better, but cannot order a proof's moves.
+    specialised = to_depth and (rules.width, rules.height) == (7, 6)
+    return _network(drop_family(rules) if specialised else "network")
 
 
 @cache
-def _network() -> mmap:
+def _network(name: str) -> mmap:
     """In pages of its own, so that each row starts on a cache line."""
-    content = NETWORK_FILE.read_bytes()
+    content = network_file(name).read_bytes()
     pages = mmap(-1, len(content))
     pages.write(content)
     return pages

@@ -48,7 +48,7 @@ class FullWidthPlayer:
             yield deepening.ranking()
 
     def _deepening(self, position: Position, control: Control, *, every_move: bool) -> Deepening:
-        searcher = layout_of(position.rules).searcher(position.stones, control)
+        searcher = layout_of(position.rules, to_depth=True).searcher(position.stones, control)
         searcher.use_depth_table(self._table)
         return Deepening(searcher, every_move)
 

@@ -73,7 +73,7 @@ SIGNATURE = {
     "solve on line tables": 83_940,
     "perfect 7x6": 154_769,
     "analyze 7x6": 395_354,
-    "depth 10": 117_519,
+    "depth 10": 124_582,
     "depth 6 on line tables": 16_058,
     "hard 7x6": 2_299,
     "normal gomoku": 1_520,
