@@ -3,7 +3,7 @@
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from ctypes.util import find_library
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -56,9 +56,10 @@ def test_a_rolling_restart_loses_no_call(driver, new_replica, tmp_path, monkeypa
         target = f"dns://{names.address}/inarow.test:{port}"
         if driver == "java":
             # Java asks only the system's resolver, which nss_wrapper gives another hosts file.
-            library = find_library("nss_wrapper")
+            # Its package leaves it out of the loader's cache, where find_library would look.
+            library = next(Path("/usr/lib").glob("*/libnss_wrapper.so"), None)
             assert library, "install nss_wrapper (Debian's libnss-wrapper)"
-            monkeypatch.setenv("LD_PRELOAD", library)
+            monkeypatch.setenv("LD_PRELOAD", str(library))
             monkeypatch.setenv("NSS_WRAPPER_HOSTS", str(hosts))
             target = f"inarow.test:{port}"
 
