@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.positions import sample
 from inarow_core import Engine, Position, Proof, Rules, Topology, find_threats
 
-# With the plies and the number of their positions, which the solver labels in a few minutes.
+# Rules, plies and positions. The plies are the earliest that the solver labels in a few minutes.
 BOARDS = [
     *((Rules(topology=it), range(8, 14), 1000) for it in Topology),
     (Rules(width=8, height=7), range(20, 25), 150),

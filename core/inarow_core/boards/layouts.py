@@ -45,7 +45,7 @@ def board_class(rules: Rules) -> int | None:
 
 @lru_cache(maxsize=CACHED_RULES)
 def layout_of(rules: Rules, to_depth: bool = False) -> Layout:
-    """`to_depth` is for a search that will not call on the solver."""
+    """`to_depth` is for a caller's `depth`, which on 7x6 has networks of its own."""
     kernel = board_class(rules)
     if kernel is None:
         return line_layout_of(rules)
