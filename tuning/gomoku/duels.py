@@ -13,7 +13,7 @@ from inarow_core.search.scores import PROVEN
 Allowance = Callable[[], Control]
 """Makes the limits of one move."""
 
-_DRAWN_AT_PLY = 90
+_DRAWN_AT_PLY = 120
 
 
 def within_nodes(nodes: int) -> Control:
@@ -23,8 +23,7 @@ def within_nodes(nodes: int) -> Control:
 
 
 def best_move(player: SelectiveSearch, position: Position, control: Control) -> Scored:
-    *_, ranking = player.deepen(position, control, every_move=False)
-    return ranking.moves[0]
+    return player.best(position, control).moves[0]
 
 
 def even_opening(judge: SelectiveSearch, rules: Rules, rng: Random, nodes: int) -> Position:

@@ -18,6 +18,8 @@ cdef class GomokuSearcher:
     cdef GomokuLayout layout
     cdef Control control
     cdef bint every_move, solved
+    cdef int first_generation   # of the table; all since are its own, by the rules of `layout`
 
+    cdef void open_table(self, bint same_rules, bint recall, bint small)
     cdef int require_position(self) except -1
     cdef object scored(self, const RootMove* move, int most)

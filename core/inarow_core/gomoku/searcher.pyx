@@ -15,7 +15,7 @@ from .network cimport Network
 from .patterns cimport PatternTable
 from .root cimport RootMove, is_exact
 from .state cimport State
-from .table cimport in_buckets
+from .table cimport Table, in_buckets
 from .tactics cimport is_live, win_in
 
 from mmap import MAP_ANONYMOUS, MAP_PRIVATE, mmap
@@ -57,13 +57,18 @@ cdef class GomokuSearcher:
         limits,
         *,
         bint every_move=False,
+        bint recall=False,
     ):
-        """Forgets the last position, and scores the moves of this one two plies deep."""
+        """Scores the moves of a position two plies deep.
+
+        With `recall`, its searches see what the last ones by the same rules left in the table.
+        """
         if len(stones) != layout.tables.cell_count or max(stones) > 2 or 0 not in stones:
             raise ValueError("the stones must fit the layout and leave an empty cell")
         cdef State* state = self.state
         cdef const unsigned char* cells = stones
         cdef int ply
+        self.open_table(layout is self.layout, recall, limits.nodes is not None)
         if layout is not self.layout:
             change_rules(&state.evaluator, scramble(state.evaluator.salt))
         self.layout = layout
@@ -78,9 +83,6 @@ cdef class GomokuSearcher:
         state.meter = &control.meter
         state.meter.poll_every = POLL_EVERY
         state.meter.next_poll = 0
-        state.table = in_buckets(
-            self.table.begin_search(), UINT64_MAX if limits.nodes is None else <uint64_t>SMALL_TABLE
-        )
         state.board.tables = &layout.tables
         with nogil:
             for ply in range(MAX_CELLS + 1):
@@ -153,6 +155,22 @@ cdef class GomokuSearcher:
         for i in range(self.root.count):
             count += is_live(&self.state.board, self.root.moves[i].cell)
         return count
+
+    @property
+    def halted(self):
+        return self.state.meter.halted
+
+    cdef void open_table(self, bint same_rules, bint recall, bint small):
+        cdef Table* table = &self.state.table
+        cdef int last = table.generation
+        table[0] = in_buckets(
+            self.table.begin_search(), <uint64_t>SMALL_TABLE if small else UINT64_MAX
+        )
+        # A gap in the generations is a search by some other player.
+        if not same_rules or table.generation != last + 1:
+            self.first_generation = table.generation
+        if recall:
+            table.oldest = self.first_generation
 
     cdef int require_position(self) except -1:
         if self.layout is None:

@@ -48,16 +48,25 @@ def supports(rules: Rules) -> bool:
     return rules.cell_count > 25 and is_known(rules, _KNOWN_RULES)
 
 
-class SelectiveSearch:
-    """Plays one position at a time, on one thread at a time. No search depends on an earlier one.
+def _leads_to(earlier: bytes, later: bytes) -> bool:
+    """Whether a board comes from another by adding stones."""
+    if len(earlier) != len(later) or earlier == later:
+        return False
+    return all(before in (0, after) for before, after in zip(earlier, later, strict=True))
 
-    Every ranking has seen at least two plies, even if `control` has already timed out.
+
+class SelectiveSearch:
+    """Plays one position at a time, on one thread at a time.
+
+    No answer depends on an earlier search unless `control` halts. Every ranking has seen at least
+    two plies, even if `control` has already timed out.
     """
 
     def __init__(
         self, table: DepthTable, network: Network | None = None, pruning: Pruning = TUNED
     ) -> None:
         self._searcher = GomokuSearcher(table, _patterns(), network or _trained_network(), pruning)
+        self._last_stones = b""
 
     def play(self, position: Position, limits: Limits, seed: int, control: Control) -> Ranking:
         """The best move that is seen within the limits."""
@@ -74,15 +83,26 @@ class SelectiveSearch:
         control.begin_stage()
         return Ranking(searcher.ranked(completed), completed)
 
+    def best(self, position: Position, control: Control) -> Ranking:
+        """The last ranking of `deepen`, helped by what was found earlier in the same game."""
+        same_game = _leads_to(self._last_stones, position.stones)
+        self._last_stones = position.stones
+        *_, helped = self.deepen(position, control, every_move=False, recall=same_game)
+        if not same_game or self._searcher.halted:
+            return helped
+        # An answer that beats the clock must be the same on any engine, so it is found afresh.
+        *_, unhelped = self.deepen(position, control, every_move=False)
+        return helped if self._searcher.halted else unhelped
+
     def deepen(
-        self, position: Position, control: Control, *, every_move: bool
+        self, position: Position, control: Control, *, every_move: bool, recall: bool = False
     ) -> Iterator[Ranking]:
         """Full strength: one ranking per deepening, until a proof or until `control` halts.
 
         With `every_move` a ranking holds all legal moves, otherwise only the best.
         """
         searcher = self._searcher
-        self._begin(position, control, FULL_STRENGTH, every_move=every_move)
+        self._begin(position, control, FULL_STRENGTH, every_move=every_move, recall=recall)
         depth = STATIC_DEPTH
         ranking = Ranking(searcher.ranked(depth), depth)
         yield ranking
@@ -125,11 +145,18 @@ class SelectiveSearch:
             yield Ranking(moves, reached)
 
     def _begin(
-        self, position: Position, control: Control, limits: Limits, *, every_move: bool
+        self,
+        position: Position,
+        control: Control,
+        limits: Limits,
+        *,
+        every_move: bool,
+        recall: bool = False,
     ) -> None:
         if position.ply == 0:
             # Only the middle of the board is worth a first stone.
             limits = limits._replace(width=5 if limits.noise else 1)
+        layout = layout_of(position.rules)
         self._searcher.begin(
-            layout_of(position.rules), position.stones, control, limits, every_move=every_move
+            layout, position.stones, control, limits, every_move=every_move, recall=recall
         )

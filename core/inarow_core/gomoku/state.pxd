@@ -3,10 +3,10 @@ from libc.stdint cimport int16_t, int32_t
 
 from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
 from inarow_core.search.control cimport Meter
-from inarow_core.search.depth.table cimport DepthView
 from .board cimport GomokuBoard, move_priority
 from .cellset cimport CellSet, pop
 from .evaluation cimport Evaluator
+from .table cimport Table
 
 
 cdef enum:
@@ -30,7 +30,7 @@ cdef struct State:
     Evaluator evaluator
     Pruning pruning
     Meter* meter
-    DepthView table
+    Table table
     int fours_seen              # the longest run of fours looked for at a leaf
     bint exhaustive             # prune nothing, and play every line to its end
     int16_t refutations[MAX_CELLS + 1]      # by ply, the last move that was proven to win

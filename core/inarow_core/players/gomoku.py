@@ -43,7 +43,10 @@ class GomokuPlayer:
     ) -> Ranking:
         if _is_endgame(position):
             return self._full_width.at_best(position, also, control, seed)
-        ranking = _last(self._search.deepen(position, control, every_move=also is not None))
+        if also is None:
+            ranking = self._search.best(position, control)
+        else:
+            ranking = _last(self._search.deepen(position, control, every_move=True))
         return _mirrored(position, ranking, seed)
 
     def analyze(self, position: Position, depth: int | None, control: Control) -> Iterator[Ranking]:
