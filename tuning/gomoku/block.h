@@ -1,34 +1,54 @@
-/* Sixteen numbers: one message. In two halves, since GCC compares wider vectors one by one. */
+/* One message of 32 numbers. In parts, since GCC compares too wide a vector one by one. */
 #include <stdint.h>
 
-typedef float eight __attribute__((vector_size(32), aligned(4), may_alias));
-typedef int32_t mask __attribute__((vector_size(32)));
+#ifdef __AVX512F__
+#define PART_BYTES 64
+#else
+#define PART_BYTES 32
+#endif
+#define BLOCK_PARTS (128 / PART_BYTES)
+#define BY_PARTS(expression) \
+    block result; \
+    for (int i = 0; i < BLOCK_PARTS; i++) result.parts[i] = (expression); \
+    return result
+
+typedef float floats __attribute__((vector_size(PART_BYTES), aligned(4), may_alias));
 
 struct block {
-    eight low, high;
-    block operator+(const block &other) const { return {low + other.low, high + other.high}; }
-    block operator-(const block &other) const { return {low - other.low, high - other.high}; }
-    block operator*(const block &other) const { return {low * other.low, high * other.high}; }
-    block operator*(float factor) const { return {low * factor, high * factor}; }
+    floats parts[BLOCK_PARTS];
+    block operator+(const block &other) const { BY_PARTS(parts[i] + other.parts[i]); }
+    block operator-(const block &other) const { BY_PARTS(parts[i] - other.parts[i]); }
+    block operator*(const block &other) const { BY_PARTS(parts[i] * other.parts[i]); }
+    block operator*(float factor) const { BY_PARTS(parts[i] * factor); }
     void operator+=(const block &other) { *this = *this + other; }
 };
 
-static inline eight clamped(eight x, float most) {
+static inline floats clamped(floats x, float most) {
     x = x > 0 ? x : 0;
     return x < most ? x : most;
 }
-static inline block clamped(block x, float most) {
-    return {clamped(x.low, most), clamped(x.high, most)};
-}
+static inline block clamped(block x, float most) { BY_PARTS(clamped(x.parts[i], most)); }
 
-static inline eight within(eight x, float most, eight kept) {
-    return (eight)((mask)kept & (x > 0) & (x < most));
+/* Half the square, rounded as the core rounds it. */
+static inline floats squared(floats x) {
+    typedef int32_t ints __attribute__((vector_size(PART_BYTES)));
+    return __builtin_convertvector(__builtin_convertvector(x * x * 32 + 0.5f, ints), floats) / 64;
+}
+static inline block squared(block x) { BY_PARTS(squared(x.parts[i])); }
+
+static inline floats within(floats x, float most, floats kept) {
+    kept = x > 0 ? kept : 0;
+    return x < most ? kept : 0;
 }
 static inline block within(block x, float most, block kept) {
-    return {within(x.low, most, kept.low), within(x.high, most, kept.high)};
+    BY_PARTS(within(x.parts[i], most, kept.parts[i]));
 }
 
 static inline float sum_of(block x) {
-    eight y = x.low + x.high;
-    return ((y[0] + y[4]) + (y[1] + y[5])) + ((y[2] + y[6]) + (y[3] + y[7]));
+    typedef float four __attribute__((vector_size(16), aligned(4), may_alias));
+    floats total = {};
+    for (floats part : x.parts) total += part;
+    four sum = {};
+    for (unsigned i = 0; i < sizeof total / sizeof sum; i++) sum += ((const four *)&total)[i];
+    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
 }

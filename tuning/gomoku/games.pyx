@@ -19,7 +19,7 @@ from inarow_core.gomoku.tactics cimport (
 from inarow_core.gomoku.threat_search cimport WITH_THREES, find_win
 from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
 from inarow_core.search.scores cimport ESTIMATE_UNIT, PROVEN, WON, is_proof
-from tuning.gomoku.lesson cimport Lesson
+from tuning.gomoku.lesson cimport HOPELESS, Lesson
 
 LESSON_BYTES = sizeof(Lesson)
 
@@ -30,12 +30,11 @@ cdef enum:
     SAMPLED = 4
     BY_PATTERNS = 2
     THREAT_NODES = 100
-    HOPELESS = 300          # a move this far below the best is not scored exactly
     # A proof counts as an estimate this large, less a little for each ply to the end.
     PROOF_WORTH = 2400
     PLY_COST = 30
     CARELESSNESS = 25       # the spread of the noise with which a move is chosen
-    LONG_GAME = 50
+    LONG_GAME = 90
 
 cdef double TRACE = 0.8         # how much of a later surprise is credited to the position before
 cdef double EXPLORING = 0.04    # the chance of playing any candidate

@@ -5,17 +5,17 @@
 
 from libc.math cimport expf, logf, tanhf
 from libc.stdint cimport uint16_t, uint64_t
-from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from inarow_core.gomoku.board cimport GomokuBoard, set_up, tally_stone
+from inarow_core.gomoku.board cimport GomokuBoard
 from inarow_core.gomoku.cellset cimport CellSet, contains, pop
-from inarow_core.gomoku.layout cimport BLOCKER, MAX_WALKS, GomokuLayout
+from inarow_core.gomoku.layout cimport BLOCKER, MAX_WALKS, GomokuLayout, Neighbourhood, WalkIndex
 from inarow_core.gomoku.network cimport HIDDEN, KINDS, POOLED, ROWS, Network
-from inarow_core.gomoku.patterns cimport PatternTable
 from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
 from inarow_core.search.buffers cimport address_of
-from tuning.gomoku.lesson cimport Lesson
+from tuning.gomoku.lesson cimport AT_LEAST, AT_MOST, Lesson
+
+from mmap import mmap
 
 
 cdef extern from "block.h":
@@ -23,8 +23,12 @@ cdef extern from "block.h":
     const block ZEROS "block{}"
     block within(block x, float most, block kept) noexcept  # `kept` where x is not clamped, else 0
     block clamped(block x, float most) noexcept
+    block squared(block x) noexcept
     float sum_of(block x) noexcept
 
+
+cdef enum:
+    POOLED_BLOCKS = 2 + 2 * KINDS
 
 cdef float MOST_FEATURE = 127 / 64.0, MOST_UNIT = 254 / 64.0, MOST_HIDDEN = 8, MOST_URGE = 64
 cdef float POOL_SHARE = 1 / 16.0
@@ -52,39 +56,40 @@ cdef struct Cell:
     block message_slopes[4][2]
     int rows[4][2]
     float logit
+    char padding[28]    # to a whole number of cache lines
 
 
 cdef struct Walk:
     block unit
     int index, side, kind
+    char padding[52]
 
 
 cdef class Backpropagator:
-    cdef GomokuBoard* boards    # an empty one for each set of rules
+    cdef const WalkIndex* indexes[256]      # by a lesson's `board`
     cdef object kept_alive
     cdef Network network
     cdef const Parameters* weights
     cdef Parameters* slopes
-    cdef GomokuBoard* board
-    cdef Cell cells[MAX_CELLS + 1]
+    cdef GomokuBoard board
+    cdef int open_walks[2 * MAX_WALKS + 1]  # 2 * walk + side
+    cdef Cell* cells
     cdef int slot_of[MAX_CELLS]     # in `cells`; the last stands for all that are not active
-    cdef Walk walks[2 * MAX_WALKS]
+    cdef Walk* walks
     cdef int cell_count, walk_count
-    cdef block pooled[POOLED >> 4]
-    cdef block pooled_slopes[POOLED >> 4]
+    cdef block pooled[POOLED_BLOCKS]
+    cdef block pooled_slopes[POOLED_BLOCKS]
 
     def __cinit__(self, list layouts, Network network not None):
         """`network` is any; it says which row a census looks up."""
-        cdef PatternTable patterns = PatternTable()
-        self.network, self.kept_alive = network, (layouts, patterns)
-        self.boards = <GomokuBoard*>calloc(len(layouts), sizeof(GomokuBoard))
+        # In pages of their own, so that each block starts on a cache line.
+        cells = mmap(-1, (MAX_CELLS + 1) * sizeof(Cell))
+        walks = mmap(-1, 2 * MAX_WALKS * sizeof(Walk))
+        self.cells = <Cell*>address_of(cells, len(cells))
+        self.walks = <Walk*>address_of(walks, len(walks))
+        self.network, self.kept_alive = network, (layouts, cells, walks)
         for i, layout in enumerate(layouts):
-            self.boards[i].tables = &(<GomokuLayout?>layout).tables
-            self.boards[i].force_by_code = patterns.force_by_code
-            set_up(&self.boards[i], bytes(MAX_CELLS))
-
-    def __dealloc__(self):
-        free(self.boards)
+            self.indexes[i] = &(<GomokuLayout?>layout).tables
 
     def run(self, lessons, weights, slopes):
         """Adds the lessons' gradients to `slopes`, and returns their mean policy and value loss."""
@@ -94,25 +99,44 @@ cdef class Backpropagator:
         self.weights = <Parameters*>address_of(weights, sizeof(Parameters))
         self.slopes = <Parameters*>address_of(slopes, sizeof(Parameters))
         for i in range(len(lessons)):
-            self.board = &self.boards[first[i].board]
-            self.tally_stones(first + i, 1)
+            self.lay_out(first + i)
             self.through_cells(first + i)
-            self.through_walks(first[i].side)
-            self.through_heads_and_back(first + i, losses)
-            self.back_through_walks()
-            self.back_through_cells()
-            self.tally_stones(first + i, -1)
+            self.through_walks(first + i)
+            if self.through_heads_and_back(first + i, losses):
+                self.back_through_walks(first + i)
+                self.back_through_cells()
         return losses[0] / len(lessons), losses[1] / len(lessons)
 
-    cdef void tally_stones(self, const Lesson* lesson, int sign) noexcept:
+    cdef void lay_out(self, const Lesson* lesson) noexcept:
+        """Works out the tallies and the censuses, all at once."""
+        cdef const WalkIndex* tables = self.indexes[lesson.board]
+        cdef const Neighbourhood* reach
         cdef CellSet stones
-        cdef int side, cell
+        cdef uint64_t census
+        cdef int side, cell, walk, i
+        self.board.tables = tables
+        memset(self.board.tallies, 0, 2 * tables.walk_count)
+        memset(self.board.censuses, 0, 4 * tables.cell_count * sizeof(uint64_t))
         for side in range(2):
             stones = lesson.owned[side]
             cell = pop(&stones)
             while cell != NO_CELL:
-                tally_stone(self.board, cell, side, sign)
+                reach = &tables.reach[cell]
+                for i in range(reach.walk_count):
+                    self.board.tallies[reach.walks[i]][side] += 1
+                    self.board.tallies[reach.walks[i]][side ^ 1] += BLOCKER
+                for i in range(reach.flank_count):
+                    self.board.tallies[reach.flanks[i]][side] += BLOCKER
                 cell = pop(&stones)
+        self.walk_count = 0
+        for i in range(2 * tables.walk_count):
+            self.open_walks[self.walk_count] = i
+            self.walk_count += 0 < self.board.tallies[i >> 1][i & 1] < BLOCKER
+        for walk in range(tables.walk_count):
+            census = tables.census_by_tally[self.board.tallies[walk][1]]
+            census = census << 32 | tables.census_by_tally[self.board.tallies[walk][0]]
+            for i in range(tables.line_length):
+                self.board.censuses[tables.walk_axes[walk][i]] += census
 
     cdef void through_cells(self, const Lesson* lesson) noexcept:
         cdef const uint64_t* censuses
@@ -149,56 +173,56 @@ cdef class Backpropagator:
                     total += by_axis[axis]
                 if part < 2:
                     cell.own[part] = total
-                    cell.urges[part] = total
-                    self.pooled[part] += clamped(total, MOST_FEATURE)
+                    cell.urges[part], cell.urge_slopes[part] = total, ZEROS
+                    self.pooled[part] += squared(clamped(total, MOST_FEATURE))
                     continue
                 for axis in range(4):
                     cell.messages[axis][part - 2] = clamped(total - by_axis[axis], MOST_FEATURE)
                     cell.message_slopes[axis][part - 2] = ZEROS
 
-    cdef void through_walks(self, int mover) noexcept:
-        cdef int length = self.board.tables.line_length, index, stones, axis, i
+    cdef void through_walks(self, const Lesson* lesson) noexcept:
+        cdef int length = self.board.tables.line_length, place, index, stones, axis, i
         cdef Walk* walk
         cdef block unit
-        self.walk_count = 0
-        for index in range(2 * self.board.tables.walk_count):
+        for place in range(self.walk_count):
+            walk, index = &self.walks[place], self.open_walks[place]
             stones = self.board.tallies[index >> 1][index & 1]
-            if not 0 < stones < BLOCKER:
-                continue
-            walk = &self.walks[self.walk_count]
-            self.walk_count += 1
-            walk.index, walk.side = index >> 1, index & 1 ^ mover
+            walk.index, walk.side = index >> 1, index & 1 ^ lesson.side
             walk.kind = KINDS * walk.side + max(0, KINDS + 1 - length + stones)
             unit = self.weights.walk_biases[walk.kind]
             for i in range(length):
                 axis = self.board.tables.walk_axes[walk.index][i]
                 unit += self.cells[self.slot_of[axis >> 2]].messages[axis & 3][walk.side]
             walk.unit = clamped(unit, MOST_UNIT)
-            self.pooled[2 + walk.kind] += walk.unit
+            self.pooled[2 + walk.kind] += squared(walk.unit)
             unit = walk.unit * self.weights.walk_shares[walk.kind]
-            for i in range(length):
+            for i in range(length if lesson.count else 0):
                 axis = self.board.tables.walk_axes[walk.index][i]
                 self.cells[self.slot_of[axis >> 2]].urges[walk.side] += unit
 
-    cdef void through_heads_and_back(self, const Lesson* lesson, float* losses) noexcept:
+    cdef bint through_heads_and_back(self, const Lesson* lesson, float* losses) noexcept:
+        """Says whether there is anything to learn."""
         cdef const Parameters* weights = self.weights
         cdef Parameters* slopes = self.slopes
         cdef block[2] hidden, second, taste, to_hidden, to_second, to_taste
         cdef float advantage = weights.estimate_bias, error
         cdef int i
-        for i in range(POOLED >> 4):
+        for i in range(POOLED_BLOCKS):
             self.pooled[i] = clamped(self.pooled[i] * POOL_SHARE, MOST_HIDDEN)
         forward(weights.first[0], self.pooled, POOLED, hidden)
         for i in range(2):
             hidden[i] = clamped(hidden[i], MOST_HIDDEN)
         forward(weights.second[0], hidden, HIDDEN, second)
-        forward(weights.taste[0], hidden, HIDDEN, taste)
         for i in range(2):
             second[i] = clamped(second[i], MOST_HIDDEN)
             advantage += sum_of(second[i] * weights.estimate[i])
 
         # This is the slope of the cross-entropy, though the loss shown is the squared error.
         error = tanhf(advantage) - lesson.value
+        if not lesson.bound & (AT_MOST if error > 0 else AT_LEAST):
+            error = 0
+        if error == 0 and lesson.count == 0:
+            return False
         losses[1] += error * error
         error *= VALUE_WEIGHT
         slopes.estimate_bias += error
@@ -206,19 +230,22 @@ cdef class Backpropagator:
             slopes.estimate[i] += second[i] * error
             to_second[i] = within(second[i], MOST_HIDDEN, weights.estimate[i] * error)
             to_hidden[i] = ZEROS
-        losses[0] += self.through_policy_and_back(lesson, taste, to_taste)
         backward(weights.second[0], hidden, HIDDEN, to_second, slopes.second[0], to_hidden)
-        backward(weights.taste[0], hidden, HIDDEN, to_taste, slopes.taste[0], to_hidden)
+        if lesson.count:
+            forward(weights.taste[0], hidden, HIDDEN, taste)
+            losses[0] += self.through_policy_and_back(lesson, taste, to_taste)
+            backward(weights.taste[0], hidden, HIDDEN, to_taste, slopes.taste[0], to_hidden)
         for i in range(2):
             to_hidden[i] = within(hidden[i], MOST_HIDDEN, to_hidden[i])
         memset(self.pooled_slopes, 0, sizeof(self.pooled_slopes))
         backward(
             weights.first[0], self.pooled, POOLED, to_hidden, slopes.first[0], self.pooled_slopes
         )
-        for i in range(POOLED >> 4):
+        for i in range(POOLED_BLOCKS):
             self.pooled_slopes[i] = within(
                 self.pooled[i], MOST_HIDDEN, self.pooled_slopes[i] * POOL_SHARE
             )
+        return True
 
     cdef float through_policy_and_back(
         self, const Lesson* lesson, const block* taste, block* to_taste
@@ -260,17 +287,18 @@ cdef class Backpropagator:
                 )
         return loss
 
-    cdef void back_through_walks(self) noexcept:
+    cdef void back_through_walks(self, const Lesson* lesson) noexcept:
         cdef int length = self.board.tables.line_length, index, axis, i
         cdef const Walk* walk
         cdef block slope
         for index in range(self.walk_count):
             walk, slope = &self.walks[index], ZEROS
-            for i in range(length):
+            for i in range(length if lesson.count else 0):
                 axis = self.board.tables.walk_axes[walk.index][i]
                 slope += self.cells[self.slot_of[axis >> 2]].urge_slopes[walk.side]
             self.slopes.walk_shares[walk.kind] += slope * walk.unit
-            slope = slope * self.weights.walk_shares[walk.kind] + self.pooled_slopes[2 + walk.kind]
+            slope = slope * self.weights.walk_shares[walk.kind]
+            slope += walk.unit * self.pooled_slopes[2 + walk.kind]
             slope = within(walk.unit, MOST_UNIT, slope)
             self.slopes.walk_biases[walk.kind] += slope
             for i in range(length):
@@ -293,8 +321,8 @@ cdef class Backpropagator:
                     )
                     total += by_axis[axis]
                 if part < 2:
-                    total = within(cell.own[part], MOST_FEATURE, self.pooled_slopes[part])
-                    total += cell.urge_slopes[part]
+                    total = cell.own[part] * self.pooled_slopes[part]
+                    total = within(cell.own[part], MOST_FEATURE, total) + cell.urge_slopes[part]
                 for axis in range(4):
                     for side in range(2):
                         self.slopes.rows[cell.rows[axis][side]][part] += total - by_axis[axis]
@@ -306,10 +334,12 @@ cdef inline float target_odds(int score, int best) noexcept:
 
 cdef inline void forward(const block* layer, const block* inputs, int count, block* sums) noexcept:
     cdef int i, part
+    cdef block total
     for part in range(2):
-        sums[part] = layer[2 * count + part]
+        total = layer[2 * count + part]
         for i in range(count):
-            sums[part] += layer[2 * i + part] * (<const float*>inputs)[i]
+            total += layer[2 * i + part] * (<const float*>inputs)[i]
+        sums[part] = total
 
 
 cdef inline void backward(

@@ -5,6 +5,9 @@ from inarow_core.gomoku.cellset cimport CellSet
 
 cdef enum:
     MOST_CANDIDATES = 12
+    HOPELESS = 300          # a move this far below an earlier one is not scored exactly
+    AT_LEAST = 1
+    AT_MOST = 2
 
 
 # One position of a game, and what a search made of it.
@@ -15,3 +18,4 @@ cdef struct Lesson:
     int16_t scores[MOST_CANDIDATES]     # on the scale of estimates
     uint8_t count, side
     uint8_t board                       # which of the sets of rules that are trained on
+    uint8_t bound                       # what the value is: AT_LEAST, AT_MOST, both, or of no use

@@ -4,9 +4,12 @@ from itertools import product
 
 import numpy as np
 
+from tuning.gomoku.soap import Soap
+
 Parameters = dict[str, np.ndarray]
 
-_ROWS, _OWN, _MESSAGE, _KINDS, _HIDDEN = 128, 32, 16, 3, 32
+_ROWS, _MESSAGE, _KINDS = 128, 32, 3
+_OWN = _HIDDEN = 2 * _MESSAGE
 _ROW = _OWN + 2 * _MESSAGE
 # In the order of the Parameters struct of gradients.pyx. A layer's last row is its biases.
 _SHAPES = {
@@ -19,7 +22,7 @@ _SHAPES = {
     "estimate": (_HIDDEN + 1,),
 }
 # What 1 becomes in the core's integers.
-_FEATURE_SCALE, _SHARE_SCALE, _WEIGHT_SCALE, _POINTS = 64, 32, 512, 1000
+_FEATURE_SCALE, _SHARE_SCALE, _WEIGHT_SCALE, _POINTS = 64, 32, 256, 1000
 _INPUT_SCALES = {"first": 1024, "second": 256, "taste": 256}
 # With no weight above this, no sum in the core can overflow.
 _LARGEST = 3.9
@@ -48,8 +51,12 @@ class Model:
         self._parameters = {
             name: rng.normal(0, 0.1, shape).astype(np.float32) for name, shape in shapes.items()
         }
-        self._means = {name: 0 * it for name, it in self._parameters.items()}
-        self._squares = {name: 0 * it + 1e-6 for name, it in self._parameters.items()}
+        # A unit that starts near the edge of its range soon leaves it, and learns no more.
+        for layer in _INPUT_SCALES:
+            self._parameters[layer] *= 0.4
+        self._parameters["first"][-1] = self._parameters["second"][-1] = 0.5
+        self._parameters["walk biases"] += 0.2
+        self._optimisers = {name: Soap() for name in shapes}
 
     def _rounded(self) -> Parameters:
         """Rounded as the core will have them, since a hundred like cells add up the same error."""
@@ -61,15 +68,14 @@ class Model:
         return np.concatenate([it.ravel() for it in self._rounded().values()])
 
     def learn(self, slopes: np.ndarray, rate: float) -> None:
-        """One step of Adam, with decoupled weight decay."""
+        """One step, with decoupled weight decay."""
         parts = np.split(slopes, np.cumsum([np.prod(shape) for shape in _SHAPES.values()])[:-1])
         for (name, shape), part in zip(_SHAPES.items(), parts, strict=True):
             slope, values = part.reshape(shape), self._parameters[name]
             if name == "rows":
                 slope = (_DESCRIBED.swapaxes(2, 3) @ slope).sum(axis=0)
-            self._means[name] += 0.1 * (slope - self._means[name]) + 1e-20
-            self._squares[name] += 0.005 * (slope * slope + 1e-12 - self._squares[name])
-            values -= rate * (self._means[name] / np.sqrt(self._squares[name]) + _DECAY * values)
+            direction = self._optimisers[name].direction(np.atleast_2d(slope))
+            values -= rate * (direction.reshape(values.shape) + _DECAY * values)
             values.clip(-_LARGEST, _LARGEST, out=values)
 
     def quantised(self) -> bytes:

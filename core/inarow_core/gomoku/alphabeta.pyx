@@ -33,6 +33,11 @@ cdef extern from *:
     int leading_zeros "__builtin_clz"(unsigned bits) noexcept nogil
 
 
+cdef enum:
+    HALVING_DOUBT = 11      # a move that is doubted so much more is half as likely
+    USUAL_BREADTH = 5
+
+
 # A position whose moves are being tried.
 cdef struct Node:
     CellSet untried
@@ -55,6 +60,15 @@ cdef int reduction(const State* state, int depth, int doubt, int tried) noexcept
         doubt * (4 * pruning.doubt_cost + height * pruning.deep_doubt_cost)
         + 4 * height * doublings(tried) * pruning.late_cost
     ) >> 8
+
+
+cdef inline int breadth(const Suggestions* likely) noexcept nogil:
+    """How many moves are as likely as the best, if the others count in part. In `doublings`."""
+    cdef int i, doubt, odds = 0
+    for i in range(likely.count):
+        doubt = doubt_of(likely.moves[i])
+        odds += 64 * (2 * HALVING_DOUBT - doubt % HALVING_DOUBT) >> doubt // HALVING_DOUBT
+    return doublings(max(odds // (2 * HALVING_DOUBT), 64)) - doublings(64)
 
 
 cdef inline bint settles(const DepthEntry* entry, int depth, int alpha, int beta) noexcept nogil:
@@ -117,7 +131,11 @@ cdef int search(State* state, int depth, int alpha, int beta) noexcept nogil:
         if score:
             return score
 
-    # Step 6. The moves: only the defences if a fork is threatened.
+    # Step 6. A position that no shallower pass needed is unlikely to matter much.
+    if table_move == NO_CELL and depth >= 3 * PLY and not state.exhaustive:
+        depth -= pruning.fresh_cost
+
+    # Step 7. The moves: only the defences if a fork is threatened.
     node.depth, node.alpha, node.beta, node.tried, node.bound = depth, alpha, beta, 0, AT_MOST
     if threatened:
         add_fours(board, &node.untried)
@@ -144,14 +162,14 @@ cdef int search(State* state, int depth, int alpha, int beta) noexcept nogil:
 
 cdef inline bint try_likely_moves(State* state, Node* node, int table_move) noexcept nogil:
     """Tries the table's move and the network's, and says whether that is enough."""
-    cdef CellSet allowed = node.untried
-    cdef Suggestions likely
-    cdef int presumed_loss = state.board.ply - ESTIMATE_LIMIT, i, cell, less
-    cdef int most_reduction = max(node.below, 0) + state.pruning.skip_depth
-    if table_move != NO_CELL and contains(&allowed, table_move):
+    cdef Suggestions likely = suggest(&state.evaluator, &state.board, &node.untried)[0]
+    cdef int presumed_loss = state.board.ply - ESTIMATE_LIMIT, i, cell, less, most_reduction
+    node.below -= (breadth(&likely) - USUAL_BREADTH) * state.pruning.breadth_cost // 16
+    node.below = min(node.below, node.depth - 1)
+    most_reduction = max(node.below, 0) + state.pruning.skip_depth
+    if table_move != NO_CELL and contains(&node.untried, table_move):
         if try_move(state, node, table_move, 0):
             return True
-    likely = suggest(&state.evaluator, &state.board, &allowed)[0]
     for i in range(likely.count):
         cell = cell_of(likely.moves[i])
         if contains(&node.untried, cell):

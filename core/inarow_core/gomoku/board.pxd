@@ -23,7 +23,8 @@ cdef struct Change:
 
 cdef struct Turn:
     int cell
-    int change_count    # before the move
+    int change_count                    # these two are from before the move
+    uint64_t censuses[MAX_TOUCHED]      # of the axes in its reach
 
 
 cdef struct GomokuBoard:
@@ -77,7 +78,7 @@ cdef inline void change_code(GomokuBoard* board, int cell, int side, unsigned co
     cdef unsigned before = board.codes[cell][side]
     board.changes[board.change_count].place = 2 * cell + side
     board.changes[board.change_count].code = before
-    board.change_count += 1
+    board.change_count += before != code
     set_code(board, cell, side, code)
 
 
@@ -86,61 +87,92 @@ cdef inline void refresh(GomokuBoard* board, unsigned axis, int side) noexcept n
     cdef unsigned digit = <unsigned>lowest_bit(census | <uint64_t>1 << 32) >> 2
     cdef unsigned pattern = board.tables.patterns[digit][(census >> 4 * digit) & 15]
     cdef unsigned shift = 4 * (axis & 3), code = board.codes[axis >> 2][side]
-    cdef unsigned difference = ((code >> shift) & 15) ^ pattern
-    if difference:
-        change_code(board, axis >> 2, side, code ^ (difference << shift))
+    change_code(board, axis >> 2, side, code & ~(15 << shift) | pattern << shift)
 
 
-cdef inline void tally(GomokuBoard* board, int walk, int to_first, int to_second) noexcept nogil:
-    cdef const uint32_t* census = &board.tables.census_by_tally[0]
-    cdef uint8_t* tallies = board.tallies[walk]
-    cdef uint8_t first = tallies[0], second = tallies[1]
-    cdef uint64_t change = -(census[first] + (<uint64_t>census[second] << 32))
-    cdef const int16_t* axes = board.tables.walk_axes[walk]
+cdef inline void tally(
+    GomokuBoard* board, const int16_t* walks, int count, unsigned added, int length
+) noexcept nogil:
+    """The bytes of `added` go to the two sides' tallies."""
+    cdef const WalkIndex* tables = board.tables
+    cdef const uint32_t* census = &tables.census_by_tally[0]
+    cdef size_t walk, first, second
+    cdef uint64_t change
+    cdef int i, j
+    for i in range(count):
+        walk = walks[i]
+        first, second = board.tallies[walk][0], board.tallies[walk][1]
+        change = -(census[first] + (<uint64_t>census[second] << 32))
+        first, second = first + (added & 255), second + (added >> 8)
+        board.tallies[walk][0], board.tallies[walk][1] = first, second
+        change += census[first] + (<uint64_t>census[second] << 32)
+        for j in range(length):
+            board.censuses[tables.walk_axes[walk][j]] += change
+
+
+cdef inline void untally(
+    GomokuBoard* board, const int16_t* walks, int count, unsigned added
+) noexcept nogil:
+    cdef uint8_t* tallies
     cdef int i
-    first += to_first
-    second += to_second
-    tallies[0] = first
-    tallies[1] = second
-    change += census[first] + (<uint64_t>census[second] << 32)
-    if change:
-        for i in range(board.tables.line_length):
-            board.censuses[axes[i]] += change
+    for i in range(count):
+        tallies = board.tallies[walks[i]]
+        tallies[0], tallies[1] = tallies[0] - (added & 255), tallies[1] - (added >> 8)
 
 
-cdef inline void tally_stone(GomokuBoard* board, int cell, int side, int sign) noexcept nogil:
-    cdef const Neighbourhood* reach = &board.tables.reach[cell]
-    cdef int i, blocker = sign * BLOCKER
-    for i in range(reach.walk_count):
-        tally(board, reach.walks[i], blocker if side else sign, sign if side else blocker)
-    for i in range(reach.flank_count):
-        tally(board, reach.flanks[i], 0 if side else blocker, blocker if side else 0)
+cdef inline unsigned for_sides(int side, unsigned own, unsigned other) noexcept nogil:
+    return other | own << 8 if side else own | other << 8
+
+
+cdef inline void toggle_stone(GomokuBoard* board, int cell, int side) noexcept nogil:
+    board.stones[cell] ^= 1 + side
     toggle(&board.owned[side], cell)
-    board.key ^= reach.keys[side][0]
-    board.check ^= reach.keys[side][1]
+    board.key ^= board.tables.reach[cell].keys[side][0]
+    board.check ^= board.tables.reach[cell].keys[side][1]
+
+
+cdef inline void add_stone(GomokuBoard* board, int cell, int side, int length) noexcept nogil:
+    cdef const Neighbourhood* reach = &board.tables.reach[cell]
+    tally(board, reach.walks, reach.walk_count, for_sides(side, 1, BLOCKER), length)
+    tally(board, reach.flanks, reach.flank_count, for_sides(side, BLOCKER, 0), length)
+    toggle_stone(board, cell, side)
 
 
 cdef inline void place(GomokuBoard* board, int cell) noexcept nogil:
     cdef const Neighbourhood* reach = &board.tables.reach[cell]
     cdef Turn* turn = &board.turns[board.ply]
-    cdef int i, axis
+    cdef uint16_t changed[2 * MAX_TOUCHED + 1]      # 2 * axis + side
+    cdef uint64_t difference
+    cdef size_t axis, count = 0
+    cdef int i, axis_count = reach.axis_count
     turn.cell = cell
     turn.change_count = board.change_count
-    board.stones[cell] = 1 + board.side
+    for i in range(axis_count):
+        turn.censuses[i] = board.censuses[reach.axes[i]]
     change_code(board, cell, 0, 0)
     change_code(board, cell, 1, 0)
-    tally_stone(board, cell, board.side, 1)
-    for i in range(reach.axis_count):
+    if board.tables.line_length == 5:
+        add_stone(board, cell, board.side, 5)
+    else:
+        add_stone(board, cell, board.side, board.tables.line_length)
+    # No processor can foresee which axes change, so they are listed without a branch.
+    for i in range(axis_count):
         axis = reach.axes[i]
-        if not board.stones[axis >> 2]:
-            refresh(board, axis, 0)
-            refresh(board, axis, 1)
+        difference = board.censuses[axis] ^ turn.censuses[i]
+        difference &= -<uint64_t>(board.stones[axis >> 2] == 0)
+        changed[count] = 2 * axis
+        count += <uint32_t>difference != 0
+        changed[count] = 2 * axis + 1
+        count += difference >> 32 != 0
+    for i in range(<int>count):
+        refresh(board, changed[i] >> 1, changed[i] & 1)
     board.ply += 1
     board.side ^= 1
 
 
 cdef inline void take_back(GomokuBoard* board) noexcept nogil:
     cdef const Turn* turn = &board.turns[board.ply - 1]
+    cdef const Neighbourhood* reach = &board.tables.reach[turn.cell]
     cdef Change change
     cdef int i
     board.ply -= 1
@@ -149,8 +181,11 @@ cdef inline void take_back(GomokuBoard* board) noexcept nogil:
         change = board.changes[i]
         set_code(board, change.place >> 1, change.place & 1, change.code)
     board.change_count = turn.change_count
-    tally_stone(board, turn.cell, board.side, -1)
-    board.stones[turn.cell] = 0
+    for i in range(reach.axis_count):
+        board.censuses[reach.axes[i]] = turn.censuses[i]
+    untally(board, reach.walks, reach.walk_count, for_sides(board.side, 1, BLOCKER))
+    untally(board, reach.flanks, reach.flank_count, for_sides(board.side, BLOCKER, 0))
+    toggle_stone(board, turn.cell, board.side)
 
 
 cdef inline void set_up(GomokuBoard* board, const uint8_t* stones) noexcept nogil:
@@ -163,9 +198,8 @@ cdef inline void set_up(GomokuBoard* board, const uint8_t* stones) noexcept nogi
             board.censuses[tables.walk_axes[walk][i]] += tables.census_by_tally[0] * 0x100000001ULL
     for cell in range(tables.cell_count):
         if stones[cell]:
-            board.stones[cell] = stones[cell]
             board.ply += 1
-            tally_stone(board, cell, stones[cell] - 1, 1)
+            add_stone(board, cell, stones[cell] - 1, tables.line_length)
     for axis in range(4 * tables.cell_count):
         if not stones[axis >> 2]:
             refresh(board, axis, 0)

@@ -17,7 +17,7 @@ cdef struct Neighbourhood:
     int walk_count, flank_count, axis_count
     int16_t walks[4 * MAX_LINE]     # the walks over the cell
     int16_t flanks[8]               # with exact_length, the walks that it would make too long
-    int16_t axes[MAX_TOUCHED]      # the axes of both, on other cells
+    int16_t axes[MAX_TOUCHED]       # the axes of both
     CellSet linked                  # the cells that share a walk with it
     CellSet touched                 # the cell, and those of its `axes`
     uint64_t keys[2][2]             # by side, two independent hash keys

@@ -80,7 +80,7 @@ cdef void list_touched_axes(WalkIndex* tables, int cell) noexcept:
         walk = reach.walks[i] if i < reach.walk_count else reach.flanks[i - reach.walk_count]
         for j in range(tables.line_length):
             axis = tables.walk_axes[walk][j]
-            if axis >> 2 != cell and not listed[axis]:
+            if not listed[axis]:
                 listed[axis] = True
                 insert(&reach.touched, axis >> 2)
                 reach.axes[reach.axis_count] = axis

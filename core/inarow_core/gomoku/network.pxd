@@ -5,12 +5,13 @@
 #   cells    The first OWN numbers of a cell's eight rows add up to its features. For any three axes
 #            the rest add up to a message to the walks along the fourth, one for each side.
 #   walks    An open walk with a stone adds up its cells' messages, so it knows what crosses it.
-#   value    Cells and walks are added up by kind, and two small layers turn that into an estimate.
+#   value    The squares of cells and walks are added up by kind, since threats multiply where they
+#            meet. Two small layers turn that into an estimate.
 #   policy   Walks hand a share back to their cells. The first of those layers says what to seek.
 #
 # A move changes only the cells on its own walks, so only those are looked up again. It is all in
 # integers, so every CPU build agrees. tuning/gomoku/gradients.pyx is the same in floating point.
-from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t, uint64_t
 
 from inarow_core.referee.geometry cimport MAX_CELLS
 from .board cimport GomokuBoard
@@ -20,11 +21,11 @@ from .layout cimport MAX_AXES, MAX_WALKS
 
 cdef enum:
     ROWS = 128
-    OWN = 32
-    MESSAGE = 16
+    MESSAGE = 32
+    OWN = 2 * MESSAGE
     KINDS = 3           # of walk: it lacks four stones or more, three, or two
     POOLED = OWN + 2 * KINDS * MESSAGE
-    HIDDEN = 32
+    HIDDEN = 2 * MESSAGE
     MOST_SUGGESTED = 27
     # A move's doubt is how far its logit is below the best move's, in sixteenths.
     MOST_DOUBT = 127
@@ -50,7 +51,8 @@ cdef struct Weights:
 
 # The cells of the last position estimated with one side to move. All zero is an empty board.
 cdef struct Cells:
-    int16_t own[MAX_CELLS][OWN]                 # these two are zero unless the cell is active
+    uint64_t censuses[MAX_CELLS][4]             # these three are zero unless the cell is active
+    int16_t own[MAX_CELLS][OWN]
     int16_t messages[MAX_AXES][2][MESSAGE]
     uint16_t pooled[OWN]
     CellSet active                              # empty, and on an open walk with a stone

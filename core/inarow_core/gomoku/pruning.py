@@ -11,6 +11,10 @@ class Pruning(NamedTuple):
 
     defence_cost: int = 4
     """The depth that an answer to a three takes."""
+    breadth_cost: int = 16
+    """What more every move takes for each doubling of the likely moves, in quarters."""
+    fresh_cost: int = 8
+    """... and in a position of which the table knows no move."""
     overtime: int = 7
     """How far past the horizon threes are still answered."""
     doubt_cost: int = 29
@@ -19,7 +23,7 @@ class Pruning(NamedTuple):
     """... and further for each doubling of the depth."""
     late_cost: int = 5
     """... and for each doubling of the moves tried before it and of the depth, in quarters."""
-    skip_depth: int = 6
+    skip_depth: int = 8
     """A move is left out if that takes it this far past the horizon."""
     lead_margin: int = 178
     """An estimate this far above the window is believed, ..."""
@@ -28,7 +32,7 @@ class Pruning(NamedTuple):
     lag_margin: int = 126
     """The same for an estimate below the window."""
     lag_slope: int = 358
-    root_cost: int = 5
+    root_cost: int = 3
     """The share of the reductions that applies at the root, in sixteenths."""
     window: int = 132
     """How far from its last score a root move is first looked for."""

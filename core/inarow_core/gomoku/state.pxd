@@ -21,7 +21,8 @@ cdef struct MoveList:
 
 # pruning.py says what they mean.
 cdef struct Pruning:
-    int defence_cost, overtime, doubt_cost, deep_doubt_cost, late_cost, skip_depth
+    int defence_cost, breadth_cost, fresh_cost, overtime
+    int doubt_cost, deep_doubt_cost, late_cost, skip_depth
     int lead_margin, lead_slope, lag_margin, lag_slope, root_cost, window, quick_nodes, threat_share
 
 

@@ -76,9 +76,9 @@ SIGNATURE = {
     "depth 10": 124_582,
     "depth 6 on line tables": 16_058,
     "hard 7x6": 2_299,
-    "normal gomoku": 1_520,
-    "hard gomoku": 2_344,
-    "analyze gomoku": 416_469,
+    "normal gomoku": 1_496,
+    "hard gomoku": 2_589,
+    "analyze gomoku": 592_493,
 }
 
 

@@ -10,7 +10,7 @@
 #undef CYTHON_INLINE
 #define CYTHON_INLINE inline __attribute__((always_inline))
 
-#if defined(__AVX512VPOPCNTDQ__) && !defined(INAROW_NARROW_VECTORS)
+#if defined(__AVX512VPOPCNTDQ__)
 #define VECTOR_BYTES 64
 #define NATIVE(name) _mm512_##name
 #elif defined(__AVX2__)

@@ -5,7 +5,7 @@ from libc.string cimport memset
 
 from inarow_core.gomoku.board cimport GomokuBoard
 from inarow_core.gomoku.cellset cimport (
-    SET_WORDS, CellSet, clear, insert, intersect, lowest_bit, unite,
+    SET_WORDS, CellSet, clear, discard, insert, intersect, lowest_bit, unite,
 )
 from inarow_core.gomoku.layout cimport BLOCKER, WalkIndex
 from inarow_core.gomoku.network cimport (
@@ -20,10 +20,11 @@ cdef extern from "gomoku/kernels/shorts.h" nogil:
     ctypedef unsigned short totals
     ctypedef int ints
     # The vectors in a message. A cell's own features take two messages' worth.
-    const size_t PARTS "(size_t)(32 / VECTOR_BYTES)"
+    const size_t PARTS "(size_t)(64 / VECTOR_BYTES)"
     const shorts NO_SHORTS "(shorts){0}"
     const ints NO_INTS "(ints){0}"
     shorts clamped(shorts x, int16_t most) noexcept
+    shorts squared(shorts x) noexcept
     shorts saturated_sum(shorts a, shorts b) noexcept
     totals exchanged(totals total, shorts before, shorts after) noexcept
     ints multiply_pairs(shorts a, shorts b) noexcept
@@ -39,8 +40,8 @@ cdef enum:
     MOST_POOLED = 8191
     MOST_HIDDEN = 2047
     MOST_URGE = 4095
-    FIRST_SHIFT = 11
-    HIDDEN_SHIFT = 9
+    FIRST_SHIFT = 10
+    HIDDEN_SHIFT = 8
     ESTIMATE_SHIFT = 8
     SHARE_SHIFT = 5
     LOGIT_SHIFT = 10
@@ -82,8 +83,9 @@ cdef inline void catch_up(
 ) noexcept nogil:
     """Looks up the cells around each stone that has come or gone since the last estimate."""
     cdef CellSet stale
-    cdef uint64_t bits
-    cdef int word
+    cdef uint16_t changed[MAX_CELLS + 1]
+    cdef uint64_t bits, taken
+    cdef size_t word, cell, i, count = 0
     clear(&stale)
     for word in range(SET_WORDS):
         bits = cells.stones[0].words[word] ^ board.owned[0].words[word]
@@ -92,33 +94,51 @@ cdef inline void catch_up(
             unite(&stale, &board.tables.reach[64 * word + lowest_bit(bits)].touched)
             bits &= bits - 1
     cells.stones[0], cells.stones[1] = board.owned[0], board.owned[1]
+    # No processor can foresee which of them have changed, so those are listed without a branch.
     for word in range(SET_WORDS):
-        # A cell that was taken and still is has nothing to change.
-        bits = board.owned[0].words[word] | board.owned[1].words[word]
-        bits = stale.words[word] & (~bits | cells.active.words[word])
-        cells.active.words[word] &= ~bits
+        taken = board.owned[0].words[word] | board.owned[1].words[word]
+        bits = stale.words[word] & (~taken | cells.active.words[word])
         while bits:
-            look_up(model, board, cells, 64 * word + lowest_bit(bits))
+            cell = 64 * word + lowest_bit(bits)
             bits &= bits - 1
+            changed[count] = cell
+            count += copy_censuses(board, cells, cell)
+    for i in range(count):
+        look_up(model, board, cells, changed[i])
+
+
+cdef inline bint copy_censuses(const GomokuBoard* board, Cells* cells, size_t cell) noexcept nogil:
+    """Says whether they differ from those that the cell had."""
+    # Each census is two halves of 32 bits, one for either side.
+    cdef const uint64_t* censuses = &board.censuses[4 * cell]
+    cdef uint64_t any_axis = censuses[0] | censuses[1] | censuses[2] | censuses[3], difference = 0
+    cdef bint has_walks = (any_axis | any_axis >> 32) & WALKS_WITH_STONES != 0
+    cdef uint64_t if_active = -<uint64_t>(has_walks & (board.stones[cell] == 0))
+    cdef size_t axis
+    for axis in range(4):
+        difference |= cells.censuses[cell][axis] ^ censuses[axis] & if_active
+        cells.censuses[cell][axis] = censuses[axis] & if_active
+    return difference != 0
 
 
 cdef inline void look_up(
     const Model* model, const GomokuBoard* board, Cells* cells, size_t cell
 ) noexcept nogil:
-    # Each census is two halves of 32 bits, one for either side.
-    cdef const uint64_t* censuses = &board.censuses[4 * cell]
-    cdef uint64_t any_axis = censuses[0] | censuses[1] | censuses[2] | censuses[3]
+    cdef const uint64_t* censuses = cells.censuses[cell]
     cdef shorts* own = <shorts*>cells.own[cell]
+    cdef shorts* messages = <shorts*>cells.messages[4 * cell]
     cdef totals* pooled = <totals*>cells.pooled
     cdef const shorts* rows[4][2]
     cdef shorts by_axis[4]
     cdef shorts total
     cdef size_t axis, side, part, row
-    if board.stones[cell] or not (any_axis | any_axis >> 32) & WALKS_WITH_STONES:
+    if not censuses[0] | censuses[1] | censuses[2] | censuses[3]:
+        discard(&cells.active, cell)
         for part in range(2 * PARTS):
-            pooled[part] = exchanged(pooled[part], clamped(own[part], MOST_FEATURE), NO_SHORTS)
+            pooled[part] = exchanged(pooled[part], pooled_share(own[part]), NO_SHORTS)
             own[part] = NO_SHORTS
-        memset(cells.messages[4 * cell], 0, 4 * sizeof(cells.messages[0]))
+            for axis in range(4):
+                messages[2 * PARTS * axis + part] = NO_SHORTS
         return
     insert(&cells.active, cell)
     for axis in range(4):
@@ -131,15 +151,17 @@ cdef inline void look_up(
             by_axis[axis] = rows[axis][0][part] + rows[axis][1][part]
             total += by_axis[axis]
         if part < 2 * PARTS:
-            pooled[part] = exchanged(
-                pooled[part], clamped(own[part], MOST_FEATURE), clamped(total, MOST_FEATURE)
-            )
+            pooled[part] = exchanged(pooled[part], pooled_share(own[part]), pooled_share(total))
             own[part] = total
         else:
             for axis in range(4):
-                (<shorts*>cells.messages[4 * cell + axis])[part - 2 * PARTS] = clamped(
+                messages[2 * PARTS * (axis - 1) + part] = clamped(
                     total - by_axis[axis], MOST_FEATURE
                 )
+
+
+cdef inline shorts pooled_share(shorts features) noexcept nogil:
+    return squared(clamped(features, MOST_FEATURE))
 
 
 cdef inline size_t kind_of(const GomokuBoard* board, size_t walk, int length) noexcept nogil:
@@ -157,6 +179,7 @@ cdef inline void pool_walks(
     cdef const shorts* messages
     cdef uint64_t bits
     cdef shorts unit
+    cdef shorts* total
     memset(pooled, 0, sizeof(weights.walk_biases))
     for word in range((<size_t>tables.walk_count + 31) // 32):
         bits = bytes_within(<const uint8_t*>board.tallies[32 * word], BLOCKER)
@@ -171,7 +194,8 @@ cdef inline void pool_walks(
                     unit += messages[2 * PARTS * <size_t>tables.walk_axes[walk >> 1][i] + part]
                 unit = clamped(unit, MOST_UNIT)
                 (<shorts*>seen.units[count])[part] = unit
-                pooled[PARTS * kind + part] = saturated_sum(pooled[PARTS * kind + part], unit)
+                total = pooled + PARTS * kind + part
+                total[0] = saturated_sum(total[0], squared(unit))
             seen.walks[count] = walk
             count += 1
     seen.walk_count = count

@@ -1,5 +1,4 @@
-/* What the gomoku network needs beyond vectors.h. A walk's message fills only half of AVX-512. */
-#define INAROW_NARROW_VECTORS
+/* What the gomoku network needs beyond vectors.h. */
 #include "boards/bitboard/vectors.h"
 
 #if defined(__SSE2__)
@@ -11,6 +10,10 @@ static CYTHON_INLINE shorts saturated_sum(shorts a, shorts b) {
 }
 /* A bit for each of 64 bytes: whether it is at least 1, and below a limit. */
 static CYTHON_INLINE uint64_t bytes_within(const uint8_t *bytes, int limit) {
+#if VECTOR_BYTES == 64
+    __m512i less_one = _mm512_sub_epi8(_mm512_loadu_si512(bytes), _mm512_set1_epi8(1));
+    return _mm512_cmplt_epu8_mask(less_one, _mm512_set1_epi8(limit - 1));
+#else
     typedef int8_t chars __attribute__((vector_size(VECTOR_BYTES), may_alias, aligned(1)));
     uint64_t bits = 0;
     for (int part = 0; part < 64 / VECTOR_BYTES; part++) {
@@ -19,6 +22,7 @@ static CYTHON_INLINE uint64_t bytes_within(const uint8_t *bytes, int limit) {
         bits |= found << part * VECTOR_BYTES;
     }
     return bits;
+#endif
 }
 #else
 static CYTHON_INLINE shorts lesser(shorts a, shorts b) { return (a & (a < b)) | (b & (a >= b)); }
@@ -43,6 +47,8 @@ static CYTHON_INLINE shorts clamped(shorts x, int16_t most) {
 
 /* A running total may pass 2 ** 15, so it is unsigned. */
 typedef uint16_t totals __attribute__((vector_size(VECTOR_BYTES), may_alias));
+/* Of numbers from 0 to 255, in 128ths. */
+static CYTHON_INLINE shorts squared(shorts x) { return (shorts)(((totals)x * (totals)x + 64) >> 7); }
 static CYTHON_INLINE totals exchanged(totals total, shorts before, shorts after) {
     return total + (totals)(after - before);
 }

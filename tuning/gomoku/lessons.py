@@ -1,0 +1,71 @@
+"""The positions that the network learns from: how they are played, kept and read back."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from inarow_core import GameKind, Rules, Topology
+from inarow_core.gomoku.limits import FULL_STRENGTH
+from inarow_core.gomoku.network import Network
+from inarow_core.gomoku.patterns import PatternTable
+from inarow_core.gomoku.pruning import TUNED
+from inarow_core.gomoku.selective import SelectiveSearch, layout_of
+from inarow_core.search.control import Control
+from inarow_core.search.depth.table import DepthTable
+from tuning.gomoku.duels import even_opening
+from tuning.gomoku.games import LESSON_BYTES, SelfPlayer
+from tuning.gomoku.sidelines import Sideliner
+
+STANDARD = Rules(GameKind.GOMOKU)
+# By share of the games. Lessons name their rules by place, so add new ones at the end.
+BOARDS = {
+    STANDARD: 62,
+    Rules(GameKind.GOMOKU, exact_length=False): 10,
+    Rules(GameKind.GOMOKU, width=20, height=20, exact_length=False): 4,
+    Rules(GameKind.GOMOKU, Topology.TORUS): 5,
+    Rules(GameKind.GOMOKU, Topology.KLEIN): 5,
+    Rules(GameKind.GOMOKU, Topology.MOBIUS, width=11, height=11): 4,
+    Rules(GameKind.GOMOKU, Topology.PROJECTIVE, width=10, height=9): 4,
+    Rules(GameKind.GOMOKU, width=9, height=9): 2,
+    Rules(GameKind.GOMOKU, width=7, height=6, line_length=4): 3,
+    Rules(GameKind.GOMOKU, Topology.CYLINDER, line_length=6): 1,
+}
+LAYOUTS = [layout_of(rules) for rules in BOARDS]
+LESSON = np.dtype(f"V{LESSON_BYTES}")
+_TABLE_BYTES = 1 << 19
+
+
+class Lessons(NamedTuple):
+    played: np.ndarray
+    """Positions of games. They teach the move order and the estimate."""
+    sidelines: np.ndarray
+    """The positions after their candidate moves, which teach only the estimate."""
+
+
+def play(champion: Network, wanted: int, depth: int, rng: Random) -> np.ndarray:
+    """The positions of whole games, at least so many."""
+    judge = SelectiveSearch(DepthTable(_TABLE_BYTES), champion)
+    player = SelfPlayer(DepthTable(_TABLE_BYTES), PatternTable(), champion, TUNED)
+    lessons = bytearray()
+    while len(lessons) < wanted * LESSON_BYTES:
+        [board] = rng.choices(range(len(BOARDS)), list(BOARDS.values()))
+        opening = even_opening(judge, list(BOARDS)[board], rng, nodes=0)
+        player.begin(LAYOUTS[board], opening.stones, Control(), FULL_STRENGTH)
+        lessons += player.play_out(board, depth, rng.getrandbits(64))
+    return np.frombuffer(lessons, LESSON)
+
+
+def save(games: np.ndarray, path: Path) -> None:
+    games.tofile(path.with_suffix(".partial"))
+    path.with_suffix(".partial").replace(path)
+
+
+def read(paths: Iterable[Path], any_network: Network) -> Lessons:
+    sideliner = Sideliner(DepthTable(_TABLE_BYTES), PatternTable(), any_network, TUNED)
+    played, sidelines = bytearray(), bytearray()
+    for path in paths:
+        sideliner.expand(np.fromfile(path, LESSON), LAYOUTS, played, sidelines)
+    return Lessons(np.frombuffer(played, LESSON), np.frombuffer(sidelines, LESSON))
