@@ -13,7 +13,8 @@ from inarow_core.gomoku.layout cimport BLOCKER, MAX_WALKS, GomokuLayout, Neighbo
 from inarow_core.gomoku.network cimport HIDDEN, KINDS, POOLED, ROWS, Network
 from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
 from inarow_core.search.buffers cimport address_of
-from tuning.gomoku.lesson cimport AT_LEAST, AT_MOST, Lesson
+from inarow_core.search.depth.table cimport AT_LEAST, AT_MOST
+from tuning.gomoku.lesson cimport Lesson
 
 from mmap import mmap
 

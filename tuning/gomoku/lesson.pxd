@@ -6,8 +6,6 @@ from inarow_core.gomoku.cellset cimport CellSet
 cdef enum:
     MOST_CANDIDATES = 12
     HOPELESS = 300          # a move this far below an earlier one is not scored exactly
-    AT_LEAST = 1
-    AT_MOST = 2
 
 
 # One position of a game, and what a search made of it.

@@ -14,8 +14,9 @@ from inarow_core.gomoku.tactics cimport settled_score, winning_cell
 from inarow_core.gomoku.threat_search cimport quick_win
 from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
 from inarow_core.search.buffers cimport address_of
+from inarow_core.search.depth.table cimport AT_LEAST, AT_MOST
 from inarow_core.search.scores cimport ESTIMATE_UNIT, PROVEN
-from tuning.gomoku.lesson cimport AT_LEAST, AT_MOST, HOPELESS, Lesson
+from tuning.gomoku.lesson cimport HOPELESS, Lesson
 
 from inarow_core.gomoku.limits import FULL_STRENGTH
 from inarow_core.search.control import Control
