@@ -94,6 +94,11 @@ class Playground:
         expect(self.headline).to_have_text("Waiting for a friend")
         return self.page.get_by_label("Invite link").input_value()
 
+    def moves_first(self):
+        """Waits for a match to begin, since the game before it also says "Your move"."""
+        expect(self.button("Resign")).to_be_visible()
+        return self.headline.text_content() == "Your move"
+
     def resign(self):
         self.button("Resign").click()
         self.think()

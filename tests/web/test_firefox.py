@@ -111,8 +111,7 @@ def test_a_rated_game_against_a_player_in_chromium(firefox, visit):
     firefox.find("[name=account]").send_keys("guest")
     firefox.find("button", "Continue").click()
     firefox.find(".scoreboard", MARKUP)
-    expect(host.button("Resign")).to_be_visible()
-    if host.headline.text_content() == "Your move":
+    if host.moves_first():
         host.play("a1")
     firefox.find("#headline", "Your move")
     firefox.find('[aria-label^="b2,"]').click()

@@ -22,9 +22,7 @@ def server(tmp_path_factory):
 
 def in_turn_order(*players):
     """The colours are drawn at random."""
-    for player in players:
-        expect(player.page.locator("#first-player")).to_have_text(re.compile("You|Opponent"))
-    return sorted(players, key=lambda player: player.headline.text_content() != "Your move")
+    return sorted(players, key=lambda player: not player.moves_first())
 
 
 def friends(visit, **where):
