@@ -57,6 +57,7 @@ def test_two_friends_play_by_link_with_a_reload_in_the_middle_and_then_a_rematch
     expect(x.note).to_have_text("Your opponent wants a rematch.")
     x.button("Rematch").click()
     play(o, "b2")
+    x.expect_moves("b2")
     x.page.reload()
     play(x, "c3")
     o.expect_moves("b2 c3")
