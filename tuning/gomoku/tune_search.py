@@ -75,7 +75,7 @@ def test(options: argparse.Namespace) -> None:
     network = Network(options.network.read_bytes()) if options.network else None
     players = [
         SelectiveSearch(_TABLES[0], network, TUNED._replace(**options.change)),
-        SelectiveSearch(_TABLES[1]),
+        SelectiveSearch(_TABLES[1], None, TUNED._replace(**options.against)),
     ]
     low, high = (1 / (1 + 10 ** (-elo / 400)) for elo in ELO_BOUNDS)
     scores: list[float] = []
@@ -95,6 +95,7 @@ def main() -> None:
     parser.add_argument("job", choices=("propose", "test"))
     parser.add_argument("name", help="seeds the openings, and names the journal")
     parser.add_argument("--change", type=json.loads, default={}, help='such as {"window": 80}')
+    parser.add_argument("--against", type=json.loads, default={}, help="a change to the opponent")
     parser.add_argument("--network", type=Path, help="to test")
     parser.add_argument("--nodes", type=int, default=5000, help="for each move")
     parser.add_argument("--pairs", type=int, default=1000, help="of games, at most")
