@@ -7,16 +7,16 @@ from libc.math cimport expf, logf, tanhf
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 
-from inarow_core.gomoku.board cimport GomokuBoard
+from inarow_core.gomoku.board cimport GomokuBoard, count_stone, take_census
 from inarow_core.gomoku.cellset cimport CellSet, contains, pop
-from inarow_core.gomoku.layout cimport BLOCKER, MAX_WALKS, GomokuLayout, Neighbourhood, WalkIndex
+from inarow_core.gomoku.layout cimport BLOCKER, MAX_WALKS, GomokuLayout, WalkIndex
 from inarow_core.gomoku.network cimport HIDDEN, KINDS, POOLED, ROWS, Network
 from inarow_core.referee.geometry cimport MAX_CELLS, NO_CELL
 from inarow_core.search.buffers cimport address_of
 from inarow_core.search.depth.table cimport AT_LEAST, AT_MOST
 from tuning.gomoku.lesson cimport Lesson
 
-from mmap import mmap
+from inarow_core.search.memory import zeroed_pages
 
 
 cdef extern from "block.h":
@@ -84,8 +84,8 @@ cdef class Backpropagator:
     def __cinit__(self, list layouts, Network network not None):
         """`network` is any; it says which row a census looks up."""
         # In pages of their own, so that each block starts on a cache line.
-        cells = mmap(-1, (MAX_CELLS + 1) * sizeof(Cell))
-        walks = mmap(-1, 2 * MAX_WALKS * sizeof(Walk))
+        cells = zeroed_pages((MAX_CELLS + 1) * sizeof(Cell))
+        walks = zeroed_pages(2 * MAX_WALKS * sizeof(Walk))
         self.cells = <Cell*>address_of(cells, len(cells))
         self.walks = <Walk*>address_of(walks, len(walks))
         self.network, self.kept_alive = network, (layouts, cells, walks)
@@ -109,35 +109,23 @@ cdef class Backpropagator:
         return losses[0] / len(lessons), losses[1] / len(lessons)
 
     cdef void lay_out(self, const Lesson* lesson) noexcept:
-        """Works out the tallies and the censuses, all at once."""
+        """Loads the tallies and the censuses alone, since the network reads no patterns."""
         cdef const WalkIndex* tables = self.indexes[lesson.board]
-        cdef const Neighbourhood* reach
         cdef CellSet stones
-        cdef uint64_t census
-        cdef int side, cell, walk, i
+        cdef int side, cell, i
         self.board.tables = tables
         memset(self.board.tallies, 0, 2 * tables.walk_count)
-        memset(self.board.censuses, 0, 4 * tables.cell_count * sizeof(uint64_t))
         for side in range(2):
             stones = lesson.owned[side]
             cell = pop(&stones)
             while cell != NO_CELL:
-                reach = &tables.reach[cell]
-                for i in range(reach.walk_count):
-                    self.board.tallies[reach.walks[i]][side] += 1
-                    self.board.tallies[reach.walks[i]][side ^ 1] += BLOCKER
-                for i in range(reach.flank_count):
-                    self.board.tallies[reach.flanks[i]][side] += BLOCKER
+                count_stone(&self.board, cell, side, 1)
                 cell = pop(&stones)
+        take_census(&self.board)
         self.walk_count = 0
         for i in range(2 * tables.walk_count):
             self.open_walks[self.walk_count] = i
             self.walk_count += 0 < self.board.tallies[i >> 1][i & 1] < BLOCKER
-        for walk in range(tables.walk_count):
-            census = tables.census_by_tally[self.board.tallies[walk][1]]
-            census = census << 32 | tables.census_by_tally[self.board.tallies[walk][0]]
-            for i in range(tables.line_length):
-                self.board.censuses[tables.walk_axes[walk][i]] += census
 
     cdef void through_cells(self, const Lesson* lesson) noexcept:
         cdef const uint64_t* censuses

@@ -7,7 +7,6 @@ becomes the champion only if it wins a match. The run is seeded, and resumes whe
 import argparse
 import pickle
 from collections.abc import Iterator
-from mmap import mmap
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -17,6 +16,7 @@ import numpy as np
 from inarow_core.gomoku.network import Network
 from inarow_core.gomoku.selective import NETWORK_FILE, SelectiveSearch
 from inarow_core.search.depth.table import DepthTable
+from inarow_core.search.memory import zeroed_pages
 from tuning.gomoku import lessons
 from tuning.gomoku.duels import even_opening, pair_score, within_nodes
 from tuning.gomoku.gradients import Backpropagator
@@ -34,7 +34,7 @@ def fit(model: Model, studied: lessons.Lessons, steps: int, seed: int) -> np.nda
     backpropagator = Backpropagator(lessons.LAYOUTS, Network(model.quantised()))
     rng, losses = np.random.default_rng(seed), []
     # In pages of their own, so that each row starts on a cache line.
-    pages = (mmap(-1, model.flattened().nbytes) for _ in range(2))
+    pages = (zeroed_pages(model.flattened().nbytes) for _ in range(2))
     weights, slopes = (np.frombuffer(it, np.float32) for it in pages)
     for step in range(steps):
         weights[:], slopes[:] = model.flattened(), 0

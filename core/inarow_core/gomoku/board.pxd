@@ -90,38 +90,61 @@ cdef inline void refresh(GomokuBoard* board, unsigned axis, int side) noexcept n
     change_code(board, axis >> 2, side, code & ~(15 << shift) | pattern << shift)
 
 
+cdef inline uint64_t census_of(const WalkIndex* tables, size_t first, size_t second) noexcept nogil:
+    """What a walk with these tallies adds to each of its axes."""
+    return tables.census_by_tally[first] + (<uint64_t>tables.census_by_tally[second] << 32)
+
+
 cdef inline void tally(
     GomokuBoard* board, const int16_t* walks, int count, unsigned added, int length
 ) noexcept nogil:
     """The bytes of `added` go to the two sides' tallies."""
     cdef const WalkIndex* tables = board.tables
-    cdef const uint32_t* census = &tables.census_by_tally[0]
     cdef size_t walk, first, second
     cdef uint64_t change
     cdef int i, j
     for i in range(count):
         walk = walks[i]
         first, second = board.tallies[walk][0], board.tallies[walk][1]
-        change = -(census[first] + (<uint64_t>census[second] << 32))
+        change = -census_of(tables, first, second)
         first, second = first + (added & 255), second + (added >> 8)
         board.tallies[walk][0], board.tallies[walk][1] = first, second
-        change += census[first] + (<uint64_t>census[second] << 32)
+        change += census_of(tables, first, second)
         for j in range(length):
             board.censuses[tables.walk_axes[walk][j]] += change
 
 
-cdef inline void untally(
-    GomokuBoard* board, const int16_t* walks, int count, unsigned added
+cdef inline void shift_tallies(
+    GomokuBoard* board, const int16_t* walks, int count, unsigned added, int sign
 ) noexcept nogil:
     cdef uint8_t* tallies
     cdef int i
     for i in range(count):
         tallies = board.tallies[walks[i]]
-        tallies[0], tallies[1] = tallies[0] - (added & 255), tallies[1] - (added >> 8)
+        tallies[0], tallies[1] = tallies[0] + sign * (added & 255), tallies[1] + sign * (added >> 8)
 
 
 cdef inline unsigned for_sides(int side, unsigned own, unsigned other) noexcept nogil:
     return other | own << 8 if side else own | other << 8
+
+
+cdef inline void count_stone(GomokuBoard* board, int cell, int side, int sign) noexcept nogil:
+    """Adds a stone to the tallies, or with a `sign` of -1 takes it off. No census follows."""
+    cdef const Neighbourhood* reach = &board.tables.reach[cell]
+    shift_tallies(board, reach.walks, reach.walk_count, for_sides(side, 1, BLOCKER), sign)
+    shift_tallies(board, reach.flanks, reach.flank_count, for_sides(side, BLOCKER, 0), sign)
+
+
+cdef inline void take_census(GomokuBoard* board) noexcept nogil:
+    """Works out every census from the tallies."""
+    cdef const WalkIndex* tables = board.tables
+    cdef uint64_t census
+    cdef int walk, i
+    memset(board.censuses, 0, 4 * tables.cell_count * sizeof(uint64_t))
+    for walk in range(tables.walk_count):
+        census = census_of(tables, board.tallies[walk][0], board.tallies[walk][1])
+        for i in range(tables.line_length):
+            board.censuses[tables.walk_axes[walk][i]] += census
 
 
 cdef inline void toggle_stone(GomokuBoard* board, int cell, int side) noexcept nogil:
@@ -183,23 +206,21 @@ cdef inline void take_back(GomokuBoard* board) noexcept nogil:
     board.change_count = turn.change_count
     for i in range(reach.axis_count):
         board.censuses[reach.axes[i]] = turn.censuses[i]
-    untally(board, reach.walks, reach.walk_count, for_sides(board.side, 1, BLOCKER))
-    untally(board, reach.flanks, reach.flank_count, for_sides(board.side, BLOCKER, 0))
+    count_stone(board, turn.cell, board.side, -1)
     toggle_stone(board, turn.cell, board.side)
 
 
 cdef inline void set_up(GomokuBoard* board, const uint8_t* stones) noexcept nogil:
     """Loads a position into a board whose three tables are set."""
     cdef const WalkIndex* tables = board.tables
-    cdef int walk, i, cell, axis
+    cdef int cell, axis
     memset(&board.ply, 0, <char*>board.turns - <char*>&board.ply)
-    for walk in range(tables.walk_count):
-        for i in range(tables.line_length):
-            board.censuses[tables.walk_axes[walk][i]] += tables.census_by_tally[0] * 0x100000001ULL
     for cell in range(tables.cell_count):
         if stones[cell]:
             board.ply += 1
-            add_stone(board, cell, stones[cell] - 1, tables.line_length)
+            count_stone(board, cell, stones[cell] - 1, 1)
+            toggle_stone(board, cell, stones[cell] - 1)
+    take_census(board)
     for axis in range(4 * tables.cell_count):
         if not stones[axis >> 2]:
             refresh(board, axis, 0)

@@ -1,3 +1,5 @@
+from libc.stdint cimport uint64_t
+
 from inarow_core.search.control cimport Control
 from inarow_core.search.depth.table cimport DepthTable
 from .layout cimport GomokuLayout
@@ -20,6 +22,6 @@ cdef class GomokuSearcher:
     cdef bint every_move, solved
     cdef int first_generation   # of the table; all since are its own, by the rules of `layout`
 
-    cdef void open_table(self, bint same_rules, bint recall, bint small)
+    cdef void open_table(self, uint64_t most_entries)
     cdef int require_position(self) except -1
     cdef object scored(self, const RootMove* move, int most)

@@ -68,9 +68,12 @@ cdef class GomokuSearcher:
         cdef State* state = self.state
         cdef const unsigned char* cells = stones
         cdef int ply
-        self.open_table(layout is self.layout, recall, limits.nodes is not None)
+        self.open_table(UINT64_MAX if limits.nodes is None else <uint64_t>SMALL_TABLE)
         if layout is not self.layout:
+            self.first_generation = state.table.generation
             change_rules(&state.evaluator, scramble(state.evaluator.salt))
+        if recall:
+            state.table.oldest = self.first_generation
         self.layout = layout
         self.control = control
         self.every_move = every_move
@@ -160,17 +163,13 @@ cdef class GomokuSearcher:
     def halted(self):
         return self.state.meter.halted
 
-    cdef void open_table(self, bint same_rules, bint recall, bint small):
+    cdef void open_table(self, uint64_t most_entries):
         cdef Table* table = &self.state.table
         cdef int last = table.generation
-        table[0] = in_buckets(
-            self.table.begin_search(), <uint64_t>SMALL_TABLE if small else UINT64_MAX
-        )
+        table[0] = in_buckets(self.table.begin_search(), most_entries)
         # A gap in the generations is a search by some other player.
-        if not same_rules or table.generation != last + 1:
+        if table.generation != last + 1:
             self.first_generation = table.generation
-        if recall:
-            table.oldest = self.first_generation
 
     cdef int require_position(self) except -1:
         if self.layout is None:
