@@ -3,24 +3,33 @@
 import subprocess
 import sys
 from argparse import Namespace
+from importlib import import_module
 from random import Random
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from inarow_core.gomoku.network import Network
 from inarow_core.gomoku.selective import NETWORK_FILE
 from tuning.gomoku.soap import Soap
 
 
-@pytest.mark.slow
-def test_a_short_training_beats_none(tmp_path):
+@pytest.fixture(scope="module")
+def train():
     subprocess.run([sys.executable, "-m", "tuning.gomoku.compile"], check=True)
-    from tuning.gomoku import lessons, train
+    return import_module("tuning.gomoku.train")
 
-    champion = Network(NETWORK_FILE.read_bytes())
-    train.play_round(1, champion, Namespace(lessons=4000, depth=1, folder=tmp_path))
-    studied = lessons.read(train.recent_files(tmp_path, 1), champion)
+
+@pytest.fixture(scope="module")
+def studied(train, tmp_path_factory):
+    folder, champion = tmp_path_factory.mktemp("lessons"), Network(NETWORK_FILE.read_bytes())
+    train.play_round(1, champion, Namespace(lessons=4000, depth=1, folder=folder))
+    return train.lessons.read(train.recent_files(folder, 1), champion)
+
+
+@pytest.mark.slow
+def test_a_short_training_beats_none(train, studied):
     assert len(studied.sidelines) > 4 * len(studied.played) >= 16_000
     model = train.Model(np.random.default_rng(0))
     untrained = model.quantised()
@@ -29,6 +38,17 @@ def test_a_short_training_beats_none(tmp_path):
     assert policy_after < policy_before - 1
     assert value_after < 0.7 * value_before
     assert train.match_score(model.quantised(), untrained, 15, Random(0)) > 0.75
+
+
+@pytest.mark.slow
+def test_a_seeded_fit_is_the_same_with_any_number_of_cores(train, studied):
+    def fitted(threads):
+        model = train.Model(np.random.default_rng(0))
+        with threadpool_limits(threads):
+            train.fit(model, studied, 5, seed=0)
+        return model.flattened()
+
+    assert np.array_equal(fitted(1), fitted(2))
 
 
 def test_the_optimiser_tells_apart_inputs_that_move_together():

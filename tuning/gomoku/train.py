@@ -12,6 +12,7 @@ from random import Random
 from statistics import fmean
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from inarow_core.gomoku.network import Network
 from inarow_core.gomoku.selective import NETWORK_FILE, SelectiveSearch
@@ -29,6 +30,8 @@ LEARNING_RATE, WARMING_STEPS = 0.012, 30
 MATCH_NODES, FEWEST_PAIRS, LESSONS_A_PAIR = 2000, 30, 2500
 
 
+# BLAS's threads would change the sums' last bits, and they crawl beside a busy core.
+@threadpool_limits.wrap(1)
 def fit(model: Model, studied: lessons.Lessons, steps: int, seed: int) -> np.ndarray:
     """Returns the policy's and the value's loss in the played positions, towards the end."""
     backpropagator = Backpropagator(lessons.LAYOUTS, Network(model.quantised()))
