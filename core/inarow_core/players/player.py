@@ -11,10 +11,11 @@ from inarow_core.search.ranking import Ranking
 
 
 class Player(Protocol):
-    """Searches one unfinished position at a time. No answer depends on an earlier search.
+    """Searches one unfinished position at a time.
 
-    Every ranking has seen how the next two plies can end the game, even if `control` has already
-    timed out. Where a seed is optional, it picks among equally good moves.
+    No answer depends on an earlier search unless `control` halts. Every ranking has seen how the
+    next two plies can end the game, even if `control` has already timed out. Where a seed is
+    optional, it picks among equally good moves.
     """
 
     def at_skill(

@@ -1,5 +1,6 @@
 # The table of the depth search and the gomoku searches. One search uses it at a time, and sees only
-# its own generation of entries, so that its answer never depends on what ran before.
+# its own generation of entries, so that its answer does not depend on what ran before. Only a
+# gomoku search that recalls its game sees older ones (gomoku/table.pxd).
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 
 from inarow_core.search.hashing cimport GOLDEN, scale_hash, wide_key
