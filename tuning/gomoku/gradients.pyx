@@ -44,7 +44,7 @@ cdef float POINTS_PER_LOGIT = 35    # the policy's target is a softmax of the ca
 
 # As model.py lays them out. A layer has a row for each input, and then its biases.
 cdef struct Parameters:
-    block rows[4 * ROWS][4]
+    block rows[4 * ROWS][6]   # two for a cell's features, its messages, and those along the axis
     block walk_biases[2 * KINDS]
     block walk_shares[2 * KINDS]
     block first[POOLED + 1][2]
@@ -142,7 +142,6 @@ cdef class Backpropagator:
     cdef void forward_cells(self, const Sample* sample) noexcept:
         cdef const uint64_t* histograms
         cdef Cell* cell
-        cdef block by_axis[4]
         cdef block total
         cdef int index, axis, side, part
         cdef uint16_t histogram
@@ -169,18 +168,16 @@ cdef class Backpropagator:
             for part in range(4):
                 total = ZEROS
                 for axis in range(4):
-                    by_axis[axis] = (
-                        self.weights.rows[cell.rows[axis][0]][part]
-                        + self.weights.rows[cell.rows[axis][1]][part]
-                    )
-                    total += by_axis[axis]
+                    total += look_up(self.weights, cell.rows[axis], part)
                 if part < 2:
                     cell.own[part] = total
                     cell.policy_features[part], cell.policy_grads[part] = total, ZEROS
                     self.pooled[part] += squared(clamped(total, MAX_FEATURE), self.grain)
                     continue
                 for axis in range(4):
-                    cell.messages[axis][part - 2] = clamped(total - by_axis[axis], MAX_FEATURE)
+                    cell.messages[axis][part - 2] = clamped(
+                        total + look_up(self.weights, cell.rows[axis], part + 2), MAX_FEATURE
+                    )
                     cell.message_grads[axis][part - 2] = ZEROS
 
     cdef void forward_walks(self, const Sample* sample) noexcept:
@@ -318,25 +315,33 @@ cdef class Backpropagator:
 
     cdef void backward_cells(self) noexcept:
         cdef const Cell* cell
-        cdef block by_axis[4]
-        cdef block total
-        cdef int index, axis, side, part
+        cdef block own, along, total
+        cdef int index, axis, part
         for index in range(self.cell_count):
             cell = &self.cells[index]
-            for part in range(4):
+            for part in range(2):
+                own = within(cell.own[part], MAX_FEATURE, cell.own[part] * self.pooled_grads[part])
+                own += cell.policy_grads[part]
                 total = ZEROS
                 for axis in range(4):
-                    by_axis[axis] = ZEROS if part < 2 else within(
-                        cell.messages[axis][part - 2], MAX_FEATURE,
-                        cell.message_grads[axis][part - 2],
+                    along = within(
+                        cell.messages[axis][part], MAX_FEATURE, cell.message_grads[axis][part]
                     )
-                    total += by_axis[axis]
-                if part < 2:
-                    total = cell.own[part] * self.pooled_grads[part]
-                    total = within(cell.own[part], MAX_FEATURE, total) + cell.policy_grads[part]
+                    add_to_rows(self.grads, cell.rows[axis], part + 4, along)
+                    total += along
                 for axis in range(4):
-                    for side in range(2):
-                        self.grads.rows[cell.rows[axis][side]][part] += total - by_axis[axis]
+                    add_to_rows(self.grads, cell.rows[axis], part, own)
+                    add_to_rows(self.grads, cell.rows[axis], part + 2, total)
+
+
+cdef inline block look_up(const Parameters* weights, const int* rows, int part) noexcept:
+    """The sum of a part of both sides' rows."""
+    return weights.rows[rows[0]][part] + weights.rows[rows[1]][part]
+
+
+cdef inline void add_to_rows(Parameters* grads, const int* rows, int part, block grad) noexcept:
+    grads.rows[rows[0]][part] += grad
+    grads.rows[rows[1]][part] += grad
 
 
 cdef inline float divergence(float wanted, float given) noexcept:

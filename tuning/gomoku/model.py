@@ -12,9 +12,9 @@ Parameters = dict[str, np.ndarray]
 
 _ROWS, _MESSAGE, _KINDS = 128, 32, 3
 _OWN = _HIDDEN = 2 * _MESSAGE
-_ROW = _OWN + 2 * _MESSAGE
+_ROW = _OWN + 4 * _MESSAGE
 ARCHITECTURE = describe_architecture(
-    "gomoku", rows=_ROWS, message=_MESSAGE, own=_OWN, kinds=_KINDS, hidden=_HIDDEN
+    "gomoku", rows=_ROWS, row=_ROW, message=_MESSAGE, own=_OWN, kinds=_KINDS, hidden=_HIDDEN
 )
 # In the order of the Parameters struct of gradients.pyx. A layer's last row is its biases.
 _SHAPES = {

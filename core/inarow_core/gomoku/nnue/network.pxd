@@ -3,8 +3,9 @@
 # Renju's sides play by different rules, so its network has a set of weights for each one's turn.
 #
 #   axes     Each side's histogram on each axis of an empty cell looks up a row of numbers.
-#   cells    The first OWN numbers of a cell's eight rows add up to its features. For any three axes
-#            the rest add up to a message to the walks along the fourth, one for each side.
+#   cells    The first OWN numbers of a cell's eight rows add up to its features. The next add up to
+#            a message to the walks through it, one for each side. The last are added only to the
+#            messages along their own axis, so a walk can tell its own line from those that cross.
 #   walks    An open walk with a stone adds up its cells' messages, so it knows what crosses it.
 #   value    The squares of cells and walks are added up by kind, since threats multiply where they
 #            meet. Two small layers turn that into an estimate.
@@ -26,6 +27,7 @@ cdef enum:
     ROWS = 128
     MESSAGE = 32
     OWN = 2 * MESSAGE
+    ROW = OWN + 4 * MESSAGE
     KINDS = 3           # of walk: it lacks four stones or more, three, or two
     POOLED = OWN + 2 * KINDS * MESSAGE
     HIDDEN = 2 * MESSAGE
@@ -42,7 +44,7 @@ cdef struct HiddenLayer:
 
 # In the order of network.bin.
 cdef struct Weights:
-    int16_t rows[2][2][ROWS][OWN + 2 * MESSAGE]  # by straight or diagonal axis, side and histogram
+    int16_t rows[2][2][ROWS][ROW]   # by straight or diagonal axis, side and histogram
     int16_t walk_biases[2 * KINDS][MESSAGE]
     int16_t walk_shares[2 * KINDS][MESSAGE]
     int16_t first_weights[POOLED * HIDDEN]

@@ -14,11 +14,11 @@ cdef enum:
     TRAINED_LENGTH = 5
 
 ARCHITECTURE = describe_architecture(
-    "gomoku", rows=ROWS, message=MESSAGE, own=OWN, kinds=KINDS, hidden=HIDDEN
+    "gomoku", rows=ROWS, row=ROW, message=MESSAGE, own=OWN, kinds=KINDS, hidden=HIDDEN
 )
 # The Weights struct, which the file holds in little-endian order.
 _FIELDS = (
-    f"{4 * ROWS * (OWN + 2 * MESSAGE) + 4 * KINDS * MESSAGE + POOLED * HIDDEN}h{HIDDEN}i"
+    f"{4 * ROWS * ROW + 4 * KINDS * MESSAGE + POOLED * HIDDEN}h{HIDDEN}i"
     + 2 * f"{HIDDEN * HIDDEN}h{HIDDEN}i"
     + f"{HIDDEN + 1}i"
 )

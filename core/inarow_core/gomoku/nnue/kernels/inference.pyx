@@ -142,8 +142,7 @@ cdef inline void refresh_cell(
     cdef shorts* messages = <shorts*>cells.messages[4 * cell]
     cdef totals* pooled = <totals*>cells.pooled
     cdef const shorts* rows[4][2]
-    cdef shorts by_axis[4]
-    cdef shorts total
+    cdef shorts total, along
     cdef uint64_t both
     cdef size_t axis, side, part, row
     if not histograms[0] | histograms[1] | histograms[2] | histograms[3]:
@@ -171,10 +170,10 @@ cdef inline void refresh_cell(
     for part in range(2 * PARTS):
         total = NO_SHORTS
         for axis in range(4):
-            by_axis[axis] = rows[axis][0][2 * PARTS + part] + rows[axis][1][2 * PARTS + part]
-            total += by_axis[axis]
+            total += rows[axis][0][2 * PARTS + part] + rows[axis][1][2 * PARTS + part]
         for axis in range(4):
-            messages[2 * PARTS * axis + part] = clamped(total - by_axis[axis], MAX_FEATURE)
+            along = rows[axis][0][4 * PARTS + part] + rows[axis][1][4 * PARTS + part]
+            messages[2 * PARTS * axis + part] = clamped(total + along, MAX_FEATURE)
 
 
 cdef inline shorts pooled_share(shorts features) noexcept nogil:
