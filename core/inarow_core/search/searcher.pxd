@@ -2,7 +2,7 @@
 #
 # Cells are indices: row * width + column, from 0. The depth search scores as scores.pxd says. The
 # solver scores as Connect Four solvers do: (cells + 2 - last ply) div 2, negated for a loss.
-from libc.stdint cimport int16_t, uint8_t
+from libc.stdint cimport int16_t, uint8_t, uint64_t
 
 from .control cimport Control, Meter
 from .depth.table cimport DepthView
@@ -43,6 +43,7 @@ cdef class Searcher:
 
     # A proven bound: the score is at least the result if that is >= target, else at most it.
     cdef int prove(self, int target) noexcept nogil
+    cdef uint64_t key_in_books(self) noexcept nogil
     # The score that a book gives, or NOT_IN_BOOK.
     cdef int book_score(self) noexcept nogil
     # Whether a book goes on from here with the engine's own games.

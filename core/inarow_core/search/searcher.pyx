@@ -1,10 +1,11 @@
 """The base classes of the board representations. Their methods are described in searcher.pxd."""
 
 cimport cython
+from libc.stdint cimport int64_t
 from libc.stdlib cimport abort
 
 from .depth.table cimport DepthTable
-from .proof.book_index cimport NOT_IN_BOOK
+from .proof.book_index cimport NOT_IN_BOOK, own_book_score, place_in_own_book
 
 
 @cython.no_gc
@@ -24,13 +25,18 @@ cdef class Searcher:
 
     def book_key(self) -> int:
         """The position's key in our own books. Only for rules that can have a book."""
-        raise NotImplementedError
+        return self.key_in_books()
 
     cdef int book_score(self) noexcept nogil:
-        return NOT_IN_BOOK
+        if self.books is None or self.ply > self.books.books.last_ply:
+            return NOT_IN_BOOK
+        return own_book_score(&self.books.books, self.key_in_books())
 
     cdef bint is_followed(self) noexcept nogil:
-        return False
+        if self.books is None or self.ply > self.books.books.last_ply:
+            return False
+        cdef int64_t place = place_in_own_book(&self.books.books, self.key_in_books())
+        return place >= 0 and self.books.books.followed[place]
 
     # Cython has no abstract methods, and these cannot raise.
 
@@ -50,6 +56,9 @@ cdef class Searcher:
         abort()
 
     cdef int expected_move(self) noexcept nogil:
+        abort()
+
+    cdef uint64_t key_in_books(self) noexcept nogil:
         abort()
 
     cdef int prove(self, int target) noexcept nogil:

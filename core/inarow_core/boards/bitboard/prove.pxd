@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint64_t
 from inarow_core.search.control cimport tick
 from inarow_core.search.debug cimport invariant
 from inarow_core.search.proof.book_index cimport (
-    NOT_IN_BOOK, TWELVE_PLY, place_in_own_book, twelve_ply_score,
+    NOT_IN_BOOK, TWELVE_PLY, own_book_score, twelve_ply_score,
 )
 from inarow_core.search.proof.table cimport (
     Bounds, ProofView, bucket_of, busy_mark, busy_slot, load_word, prefetch, probe_bounds,
@@ -57,10 +57,7 @@ cdef inline lanes table_key(
 cdef inline int probe_books(const Search* search, const Node* node) noexcept nogil:
     if node.ply == TWELVE_PLY and search.books.twelve_ply_count:
         return twelve_ply_score(&search.books, node.own, node.filled)
-    cdef int64_t place = place_in_own_book(&search.books, book_key(&search.shape, node))
-    if place < 0:
-        return NOT_IN_BOOK
-    return search.books.scores[place]
+    return own_book_score(&search.books, book_key(&search.shape, node))
 
 
 cdef inline const ProofView* view_for(const Search* search, int empty) noexcept nogil:

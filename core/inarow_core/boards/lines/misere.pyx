@@ -7,7 +7,7 @@ from inarow_core.referee.geometry cimport MAX_SIDE
 from inarow_core.referee.turn cimport cells_left, colour_to_move
 from inarow_core.search.control cimport tick
 from inarow_core.search.hashing cimport wide_key
-from inarow_core.search.proof.book_index cimport NOT_IN_BOOK, place_in_own_book
+from inarow_core.search.proof.book_index cimport NOT_IN_BOOK, own_book_score
 from inarow_core.search.proof.table cimport (
     UNBOUNDED, Bounds, ProofView, bucket_of, prefetch, probe_bounds, store_bounds,
 )
@@ -124,8 +124,7 @@ cdef inline int book_score(const Search* search, const Node* node) noexcept nogi
     if node.ply > search.books.last_ply:
         return NOT_IN_BOOK
     cdef uint64_t key = book_key(search.sets, search.lines, node.own.stones, node.other.stones)
-    cdef int64_t place = place_in_own_book(search.books, key)
-    return NOT_IN_BOOK if place < 0 else <int>search.books.scores[place]
+    return own_book_score(search.books, key)
 
 
 cdef inline int crowding(const CellSets* sets, const Side* side, int cell) noexcept nogil:

@@ -19,9 +19,7 @@ from inarow_core.search.depth.table cimport (
     DepthEntry, entry_for, folded, is_hit, is_tt_cutoff, store_score,
 )
 from inarow_core.search.hashing cimport wide_key
-from inarow_core.search.proof.book_index cimport (
-    BOOK_REACH, NOT_IN_BOOK, Books, place_in_own_book,
-)
+from inarow_core.search.proof.book_index cimport Books, books_in_reach
 from inarow_core.search.proof.table cimport (
     Bounds, ProofView, bucket_of, busy_mark, busy_slot, load_word, probe_bounds, store_bounds,
     store_word,
@@ -289,27 +287,11 @@ cdef class LineSearcher(Searcher):
             image += self.cell_count
         return smallest
 
-    def book_key(self) -> int:
-        return self.key_in_books()
-
     cdef uint64_t key_in_books(self) noexcept nogil:
         return book_key(
             &self.layout.sets, self.board.lines, stones_of(&self.board, mover(&self.board)),
             stones_of(&self.board, opponent(&self.board)),
         )
-
-    cdef int64_t place_in_books(self) noexcept nogil:
-        if self.books is None or self.ply > self.books.books.last_ply:
-            return -1
-        return place_in_own_book(&self.books.books, self.key_in_books())
-
-    cdef int book_score(self) noexcept nogil:
-        cdef int64_t at = self.place_in_books()
-        return NOT_IN_BOOK if at < 0 else <int>self.books.books.scores[at]
-
-    cdef bint is_followed(self) noexcept nogil:
-        cdef int64_t at = self.place_in_books()
-        return at >= 0 and self.books.books.followed[at]
 
     cdef inline Bounds plain_bounds(self) noexcept nogil:
         cdef Bounds bounds = Bounds(
@@ -362,11 +344,7 @@ cdef class LineSearcher(Searcher):
         return best
 
     cdef int prove_in_misere(self, int target) noexcept nogil:
-        cdef Books books
-        books.last_ply = -1
-        if self.books is not None:
-            books = self.books.books
-            books.last_ply = min(books.last_ply, self.ply + BOOK_REACH)
+        cdef Books books = books_in_reach(self.books, self.ply)
         return prove_misere(&self.board, &self.layout.sets, self.lease, &books, self.meter, target)
 
     cdef inline int blocked_score(self, int target) noexcept nogil:

@@ -35,6 +35,21 @@ cdef inline int64_t place_in_own_book(const Books* books, uint64_t key) noexcept
     return first if count and books.keys[first] == key else -1
 
 
+cdef inline int own_book_score(const Books* books, uint64_t key) noexcept nogil:
+    cdef int64_t place = place_in_own_book(books, key)
+    return NOT_IN_BOOK if place < 0 else <int>books.scores[place]
+
+
+cdef inline Books books_in_reach(BookIndex index, int ply) noexcept nogil:
+    """What a search from this ply looks up. `index` may be None."""
+    cdef Books books
+    books.last_ply = -1
+    if index is not None:
+        books = index.books
+        books.last_ply = min(books.last_ply, max(ply + BOOK_REACH, <int>TWELVE_PLY))
+    return books
+
+
 cdef inline int32_t twelve_ply_code_at(const uint8_t* record) noexcept nogil:
     return <int32_t>(<uint32_t>record[0] << 24 | record[1] << 16 | record[2] << 8 | record[3])
 

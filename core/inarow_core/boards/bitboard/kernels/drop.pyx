@@ -5,7 +5,7 @@ all of a node's children at once, one in each lane, and hand each child its thre
 """
 
 cimport cython
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from inarow_core.referee.rules cimport Rules
@@ -14,9 +14,7 @@ from inarow_core.search.buffers cimport address_of
 from inarow_core.search.control cimport Control
 from inarow_core.search.debug cimport invariant
 from inarow_core.search.depth.table cimport DepthEntry, entry_for, folded, is_hit
-from inarow_core.search.proof.book_index cimport (
-    BOOK_REACH, NOT_IN_BOOK, TWELVE_PLY, place_in_own_book,
-)
+from inarow_core.search.proof.book_index cimport NOT_IN_BOOK, books_in_reach
 from inarow_core.search.searcher cimport (
     DRAWS, GOES_ON, LOSES, WINS, Layout, Result, Searcher, decided_bound, decided_score,
 )
@@ -285,7 +283,7 @@ cdef class DropSearcher(Searcher):
         invariant(not is_misere(&self.search.shape), "misere is being solved on bitboards")
         if last_ply:
             return decided_bound(self.cell_count, last_ply)
-        self.open_books()
+        self.search.books = books_in_reach(self.books, self.ply)
         self.search.view, self.search.hot_view = self.lease.view, self.lease.hot_view
         self.search.parallel = self.parallel
         node.open_lines = lines_open_beside(
@@ -298,29 +296,14 @@ cdef class DropSearcher(Searcher):
         cdef lanes last_mover = splat(node.own ^ node.filled)
         return first_lane(table_key(&self.search, last_mover, splat(node.filled), node.ply))
 
-    cdef void open_books(self) noexcept nogil:
-        self.search.books.last_ply = -1
-        if self.books is not None:
-            self.search.books = self.books.books
-            self.search.books.last_ply = min(
-                self.books.books.last_ply, max(self.ply + BOOK_REACH, <int>TWELVE_PLY)
-            )
+    cdef uint64_t key_in_books(self) noexcept nogil:
+        return <uint64_t>book_key(&self.search.shape, &self.path[self.ply])
 
     cdef int book_score(self) noexcept nogil:
-        self.open_books()
+        self.search.books = books_in_reach(self.books, self.ply)
         if self.ply > self.search.books.last_ply:
             return NOT_IN_BOOK
         return probe_books(&self.search, &self.path[self.ply])
-
-    cdef bint is_followed(self) noexcept nogil:
-        if self.books is None or self.ply > self.books.books.last_ply:
-            return False
-        cdef bits key = book_key(&self.search.shape, &self.path[self.ply])
-        cdef int64_t place = place_in_own_book(&self.books.books, key)
-        return place >= 0 and self.books.books.followed[place]
-
-    def book_key(self) -> int:
-        return <uint64_t>book_key(&self.search.shape, &self.path[self.ply])
 
     def pairing_score(self, int target) -> int | None:
         cdef Node* node = &self.path[self.ply]
