@@ -74,6 +74,6 @@ export async function* watch(
 // A proxy that ends a stream leaves half a message, or none to say that it is over. The code of
 // that varies, but only the server's own errors have a reason.
 function isCutShort(error: ConnectError): boolean {
-  const codes = [Code.Unknown, Code.Internal, Code.InvalidArgument, Code.Canceled];
+  const codes = [Code.Internal, Code.InvalidArgument, Code.Canceled];
   return codes.includes(error.code) && reasonOf(error) === "";
 }
