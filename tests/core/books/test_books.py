@@ -189,7 +189,7 @@ def test_a_sample_of_the_twelve_ply_book(engine, bookless):
 
 
 SHIPPED = [topology.name.lower() for topology in Topology]
-MISERE = {"plane": 37, "cylinder": 31, "torus": 31, "klein": 31}
+MISERE = {"plane": 37, "cylinder": 31, "mobius": 35, "torus": 31, "klein": 31, "projective": 35}
 
 
 def test_the_shipped_books_stay_small():
@@ -213,8 +213,9 @@ def position_of(rules, key):
 
 @pytest.mark.parametrize(
     ("name", "slow"),
-    # Without the 12-ply book, all of the plane's few entries are slow.
-    [(name, False) for name in [*SHIPPED[1:], *(f"misere-{it}" for it in MISERE)]]
+    # Without the 12-ply book, all of the plane's few entries are slow. So are projective misere's.
+    [(name, False) for name in SHIPPED[1:]]
+    + [(f"misere-{name}", False) for name in MISERE if name != "projective"]
     + [pytest.param(name, True, marks=pytest.mark.slow) for name in SHIPPED],
 )
 def test_a_sample_of_each_shipped_book(name, slow):
