@@ -88,9 +88,9 @@ SIGNATURE = {
     "depth 10 misère": 116_080,
     "depth 6 on line tables": 99_063,
     "hard 7x6": 2_299,
-    "normal gomoku": 1_496,
-    "hard gomoku": 2_532,
-    "analyze gomoku": 305_408,
+    "normal gomoku": 1_526,
+    "hard gomoku": 2_417,
+    "analyze gomoku": 316_412,
 }
 
 
