@@ -72,7 +72,8 @@ def test_the_gradients_are_those_of_the_losses(train, dataset, kind, layer):
         gradient = np.zeros_like(weights)
         return sum(backpropagator.run(samples, weights, gradient)), gradient / len(samples)
 
-    steps = (0.001 * rng.normal(size=(6, len(weights))) * (layers == layer)).astype(np.float32)
+    # A longer step crosses so many clamps' corners that the differences are off by a tenth.
+    steps = (0.0002 * rng.normal(size=(6, len(weights))) * (layers == layer)).astype(np.float32)
     measured = [
         (loss_and_gradient(weights + it)[0] - loss_and_gradient(weights - it)[0]) / 2
         for it in steps
