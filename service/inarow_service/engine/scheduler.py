@@ -71,7 +71,7 @@ class Search(Generic[Answer]):
     """
 
     __slots__ = (
-        *("caller", "cost", "elapsed", "ends", "kind"),
+        *("caller", "cost", "elapsed", "ends", "held_up", "kind"),
         *("out_of_time", "phases", "queued", "run", "stop"),
     )
 
@@ -90,6 +90,8 @@ class Search(Generic[Answer]):
         self.stop = Stop()
         self.ends = monotonic() + time_limit
         self.out_of_time = False
+        # Whether it found every thread taken. `queued` also counts the hop to a free one.
+        self.held_up = False
         self.elapsed = self.queued = 0.0
         # CPU seconds of the last attempt, which unlike its duration do not depend on the load.
         self.cost = 0.0
@@ -267,6 +269,7 @@ class Scheduler:
 
         timer = None
         if not pool.has_free_thread:
+            search.held_up = True
             longest_wait = search.ends - since - _SHORT_TRIAL
             timer = asyncio.get_running_loop().call_later(max(longest_wait, 0), answer_from_spare)
         if self._hurrying:

@@ -252,7 +252,8 @@ class Searches:
         found = (await self._run(search, Position(rules), "puzzle")).answer
         if isinstance(found, Puzzle):
             return found
-        if found.stats.timed_out and (search.queued > limit / 2 or search.stop.is_set()):
+        crowded_out = search.held_up and search.queued > limit / 2
+        if found.stats.timed_out and (crowded_out or search.stop.is_set()):
             # That says nothing about the rules.
             sentence = "The server was too busy to look for long."
             raise NoRoomError("QUEUE_FULL", sentence, _PUZZLE_RETRY_AFTER)

@@ -30,6 +30,8 @@ def test_without_a_seed_the_puzzles_vary(grpc_port):
         ("CONNECT_FOUR", 8, AMPLE, "INVALID_ARGUMENT", "OUT_OF_RANGE"),
         ("TIC_TAC_TOE", 6, AMPLE, "FAILED_PRECONDITION", "NO_PUZZLE"),
         ("GOMOKU", 7, {"nanos": 1_000_000}, "FAILED_PRECONDITION", "PUZZLE_TIMED_OUT"),
+        # The hop to a worker takes all of this time, yet the server is idle.
+        ("GOMOKU", 7, {"nanos": 1}, "FAILED_PRECONDITION", "PUZZLE_TIMED_OUT"),
     ],
 )
 def test_a_puzzle_that_cannot_be_had_is_refused(grpc_port, game, win_in, time_limit, code, reason):
