@@ -81,7 +81,13 @@ def five_in_a_row(side, topology=Topology.PLANE):
     return Position(Rules(topology=topology, width=side, height=side, line_length=5, gravity=False))
 
 
-@pytest.mark.parametrize("topology", [it for it in Topology if it is not Topology.PROJECTIVE])
+@pytest.mark.parametrize(
+    "topology",
+    [
+        pytest.param(it, marks=pytest.mark.slow if it is Topology.PROJECTIVE else ())
+        for it in Topology
+    ],
+)
 def test_five_in_a_row_on_5x5_is_a_draw(bookless, topology):
     assert bookless.solve(five_in_a_row(5, topology)).proof is Proof.DRAW
 

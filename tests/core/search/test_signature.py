@@ -80,7 +80,7 @@ SIGNATURE = {
     "solve other sizes": 190_756,
     "solve exact_length": 91_294,
     "solve on line tables": 83_673,
-    "solve by blocking": 187_053,
+    "solve by blocking": 94_373,
     "solve misère": 28_576,
     "perfect 7x6": 128_336,
     "analyze 7x6": 277_906,

@@ -16,11 +16,11 @@ from inarow_core.search.control cimport tick
 from inarow_core.search.hashing cimport wide_key
 from inarow_core.search.proof.table cimport Bounds, bucket_of, probe_bounds, store_bounds
 from .cell_sets cimport at_most_one, bit, count_cells, lowest_bit, smallest_image
-from .survey cimport FILLED, Survey, heaviest, is_answered, survey
+from .survey cimport FILLED, Survey, fork_cells, heaviest, is_answered, survey
 
 cdef enum:
     # With more of Maker's stones than this, a mirror image is too seldom met to look for.
-    SYMMETRIC_UP_TO = 3
+    SYMMETRIC_UP_TO = 4
     # Above this potential Breaker seldom holds, and the solver does better with its own threats.
     HOPELESS = 2 * FILLED
 
@@ -29,36 +29,63 @@ cdef int moves_held(
     Blocking* game, uint64_t room, uint64_t made, bint makers_turn, int moves
 ) noexcept nogil:
     """A number of Maker's moves that are proven to fill no line. It aims for `moves` or more."""
+    if makers_turn:
+        return held_before_move(game, room, made, moves)
+    return held_before_block(game, room, made, moves, room)
+
+
+cdef int held_before_move(Blocking* game, uint64_t room, uint64_t made, int moves) noexcept nogil:
     cdef Survey found
-    cdef int held
+    cdef int held = 0
     if tick(game.meter):
         return 0
     # A trade gives Maker a stone without a move, so it is not made where moves are counted.
-    survey(game.sets, room, made, moves, makers_turn and moves == FOR_EVER, &found)
+    survey(game.sets, room, made, moves, moves == FOR_EVER, &found)
     # Erdos and Selfridge: if the potential is below one filled line on Breaker's turn, taking the
     # heaviest cell each time keeps it there. Maker's move can at most double it.
-    if found.potential << makers_turn < FILLED:
+    if 2 * found.potential < FILLED:
         held = FOR_EVER
-    elif makers_turn and found.potential > HOPELESS:
-        held, game.carrier = 0, room
-    elif not makers_turn:
-        held = after_best_block(game, &found, moves)
     elif found.threats:
-        held, game.carrier = 0, bit(lowest_bit(found.threats))
+        game.carrier = bit(lowest_bit(found.threats))
+    elif found.forks:
+        game.carrier = fork_cells(game.sets, &found, lowest_bit(found.forks))
+    elif found.potential > HOPELESS:
+        game.carrier = room
     else:
         held = after_any_move(game, &found, moves)
     game.carrier |= found.traded
     return min(held, found.left_out - 1)
 
 
-cdef inline int after_best_block(Blocking* game, Survey* found, int moves) noexcept nogil:
-    cdef uint64_t carrier = found.threats, cells = found.candidates
+cdef int held_before_block(
+    Blocking* game, uint64_t room, uint64_t made, int moves, uint64_t blocks
+) noexcept nogil:
+    """`blocks` are the cells that are still worth a try."""
+    cdef Survey found
+    cdef int held = FOR_EVER
+    if tick(game.meter):
+        return 0
+    survey(game.sets, room, made, moves, False, &found)
+    if found.potential >= FILLED:
+        held = after_best_block(game, &found, moves, blocks)
+    return min(held, found.left_out - 1)
+
+
+cdef inline int after_best_block(
+    Blocking* game, Survey* found, int moves, uint64_t blocks
+) noexcept nogil:
+    cdef uint64_t carrier = found.threats, cells = found.candidates & blocks, forks = found.forks
+    cdef uint64_t stops
     cdef int cell, held
     if found.threats:
-        cells = found.threats if at_most_one(found.threats) else 0
+        cells, forks = found.threats & blocks if at_most_one(found.threats) else 0, 0
+    while forks:
+        stops = fork_cells(game.sets, found, lowest_bit(forks))
+        cells, carrier = cells & stops, carrier | stops
+        forks &= forks - 1
     while cells and not game.meter.halted:
         cell = heaviest(found.weights, cells)
-        held = moves_held(game, found.room ^ bit(cell), found.made, True, moves)
+        held = held_before_move(game, found.room ^ bit(cell), found.made, moves)
         if held >= moves:
             return held
         # A block outside the cells that Maker won with would lose in the same way.
@@ -66,6 +93,20 @@ cdef inline int after_best_block(Blocking* game, Survey* found, int moves) noexc
         carrier |= game.carrier
     game.carrier = carrier
     return 0
+
+
+cdef inline int after_move(
+    Blocking* game, const Survey* found, int cell, int reply, int moves
+) noexcept nogil:
+    """Tries `reply` first, which saves a survey if it holds."""
+    cdef uint64_t made = found.made | bit(cell)
+    cdef int held = held_before_move(game, found.room ^ bit(reply), made, moves)
+    if held >= moves:
+        return held
+    cdef uint64_t carrier = game.carrier
+    held = held_before_block(game, found.room, made, moves, carrier & ~bit(reply))
+    game.carrier |= carrier
+    return held
 
 
 cdef inline int after_any_move(Blocking* game, Survey* found, int moves) noexcept nogil:
@@ -88,9 +129,7 @@ cdef inline int after_any_move(Blocking* game, Survey* found, int moves) noexcep
         if found.potential + found.weights[cell] < FILLED:
             break
         if not is_answered(game.sets, found, cell, &reply):
-            later = moves_held(game, found.room ^ bit(reply), found.made | bit(cell), True, left)
-            if later < left:
-                later = moves_held(game, found.room, found.made | bit(cell), False, left)
+            later = after_move(game, found, cell, reply, left)
             held = min(held, later + (later < FOR_EVER - 1))
     if game.meter.halted:
         return 0

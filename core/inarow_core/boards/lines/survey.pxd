@@ -17,6 +17,7 @@ cdef struct Survey:
     uint64_t room, made          # all cells of the lines that still count, and Maker's stones
     uint64_t threats             # cells that fill a line
     uint64_t forcing             # cells that make a threat
+    uint64_t forks               # cells that make two
     uint64_t candidates          # empty cells that no other dominates
     uint64_t traded              # see `trade`
     int left_out                 # the fewest stones that any line lacks which there is no time for
@@ -29,7 +30,8 @@ cdef struct Survey:
 
 cdef inline void weigh(const CellSets* sets, Survey* found, int moves) noexcept nogil:
     """Drops the lines that Maker cannot fill in so many moves, and adds up the others."""
-    cdef uint64_t gaps, lines, room = 0, threats = 0, forcing = 0, cells = found.room & ~found.made
+    cdef uint64_t gaps, lines, room = 0, threats = 0, forcing = 0, forks = 0
+    cdef uint64_t cells = found.room & ~found.made
     cdef int word, index, cell, lacking, potential = 0
     while cells:
         cell = lowest_bit(cells)
@@ -50,6 +52,7 @@ cdef inline void weigh(const CellSets* sets, Survey* found, int moves) noexcept 
                 continue
             room |= sets.lines[index]
             threats |= gaps if lacking == 1 else 0
+            forks |= gaps & forcing if lacking == 2 else 0
             forcing |= gaps if lacking == 2 else 0
             found.line_weights[index] = FILLED >> lacking
             potential += FILLED >> lacking
@@ -59,7 +62,7 @@ cdef inline void weigh(const CellSets* sets, Survey* found, int moves) noexcept 
                 found.weights[cell] += FILLED >> lacking
                 cells &= cells - 1
     found.room, found.threats, found.forcing, found.potential = room, threats, forcing, potential
-    found.made &= room
+    found.made, found.forks = found.made & room, forks
 
 
 cdef inline uint64_t find_pairs(Survey* found) noexcept nogil:
@@ -106,20 +109,61 @@ cdef inline void drop_lines(const CellSets* sets, Survey* found, uint64_t blocke
         blocked &= blocked - 1
 
 
+cdef inline void drop_dominated_lines(const CellSets* sets, Survey* found) noexcept nogil:
+    """Drops each line that lacks all the cells which another lacks: it cannot be filled first."""
+    cdef uint64_t wider[LINE_WORDS]
+    cdef uint64_t lines, gaps
+    cdef int word, other, index
+    for word in range(LINE_WORDS):
+        lines = found.live[word]
+        while lines:
+            index = lowest_bit(lines)
+            lines &= lines - 1
+            gaps = sets.lines[64 * word + index] & ~found.made
+            if not gaps or gaps == sets.lines[64 * word + index]:
+                continue
+            memcpy(wider, found.live, sizeof(wider))
+            while gaps:
+                for other in range(LINE_WORDS):
+                    wider[other] &= sets.through[lowest_bit(gaps)][other]
+                gaps &= gaps - 1
+            for other in range(LINE_WORDS):
+                found.live[other] ^= wider[other]
+            found.live[word] |= bit(index)
+            lines &= found.live[word]
+
+
 cdef inline void survey(
     const CellSets* sets, uint64_t room, uint64_t made, int moves, bint trades, Survey* found
 ) noexcept nogil:
-    cdef uint64_t blocked = sets.board & ~room
+    cdef uint64_t blocked = sets.board & ~room, compared = 0
     found.room, found.made, found.traded, found.left_out = room, made, 0, NONE_LEFT_OUT
     memcpy(found.live, sets.all_lines, sizeof(found.live))
     while True:
         drop_lines(sets, found, blocked)
+        if found.made & ~compared:
+            drop_dominated_lines(sets, found)
+            compared = found.made
         weigh(sets, found, moves)
         blocked = find_pairs(found)
         if trades and not blocked and not found.threats:
             blocked = trade(found)
         if not blocked:
             return
+
+
+cdef inline uint64_t fork_cells(const CellSets* sets, const Survey* found, int cell) noexcept nogil:
+    """The cell of a fork and two of the threats that it makes: the only blocks that stop it."""
+    cdef uint64_t lines, cells = 0
+    cdef int word, index
+    for word in range(LINE_WORDS):
+        lines = found.live[word] & sets.through[cell][word]
+        while lines and count_cells(cells) < 3:
+            index = 64 * word + lowest_bit(lines)
+            lines &= lines - 1
+            if found.line_weights[index] == FILLED >> 2:
+                cells |= sets.lines[index] & ~found.made
+    return cells
 
 
 cdef inline int heaviest(const int* weights, uint64_t cells) noexcept nogil:
