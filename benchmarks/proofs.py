@@ -17,6 +17,7 @@ from benchmarks.positions import sample
 from inarow_core import Engine, Goal, Position, Proof, Rules, Stop, Topology
 
 SECONDS = 1.0
+RULE_FIELDS = "topology", "goal", "width", "height", "line_length", "gravity"
 
 
 def free(side: int, line_length: int, topology: Topology = Topology.PLANE) -> Rules:
@@ -62,7 +63,10 @@ def attempt(position: Position) -> tuple[str, float]:
 
 def attempt_with(python: str, position: Position) -> tuple[str, float]:
     command = [python, "-m", "benchmarks.proofs", "--answer"]
-    answer = subprocess.run(command, input=pickle.dumps(position), capture_output=True, check=True)
+    # An older release cannot unpickle a Position of ours.
+    fields = {name: getattr(position.rules, name) for name in RULE_FIELDS}
+    question = pickle.dumps((fields, position.moves))
+    answer = subprocess.run(command, input=question, stdout=subprocess.PIPE, check=True)
     proof, seconds = answer.stdout.decode().split()
     return proof, float(seconds)
 
@@ -73,7 +77,8 @@ def main() -> None:
     parser.add_argument("--answer", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.answer:
-        print(*attempt(pickle.load(sys.stdin.buffer)))
+        fields, moves = pickle.load(sys.stdin.buffer)
+        print(*attempt(Position.from_moves(moves, Rules(**fields))))
         return
     for name, positions in position_sets():
         rows = [
