@@ -74,11 +74,12 @@ cdef int held_before_block(
 cdef inline int after_best_block(
     Blocking* game, Survey* found, int moves, uint64_t blocks
 ) noexcept nogil:
-    cdef uint64_t carrier = found.threats, cells = found.candidates & blocks, forks = found.forks
-    cdef uint64_t stops
+    cdef uint64_t carrier = found.threats, cells = found.candidates & blocks
+    # A threat must be blocked whatever forks there are.
+    cdef uint64_t stops, forks = 0 if found.threats else found.forks
     cdef int cell, held
     if found.threats:
-        cells, forks = found.threats & blocks if at_most_one(found.threats) else 0, 0
+        cells = found.threats & blocks if at_most_one(found.threats) else 0
     while forks:
         stops = fork_cells(game.sets, found, lowest_bit(forks))
         cells, carrier = cells & stops, carrier | stops
